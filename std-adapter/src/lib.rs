@@ -1,0 +1,4 @@
+//! Both ends of a classifier: scores to probabilities, picks and draws, and frame labels.
+
+pub use logitkit_core::*;
+pub use rand_xoshiro::Xoshiro256PlusPlus;
