@@ -1,0 +1,25 @@
+//! The same cases under Criterion, for confidence intervals, saved baselines and profiling.
+
+use criterion::{Criterion, Throughput};
+use logitkit_benches::{Case, Runner, suites};
+
+struct OneByOne(Criterion);
+
+impl Runner for OneByOne {
+    fn case<'a>(&mut self, operation: &str, input: &str, build: &mut dyn FnMut() -> Case<'a>) {
+        let case = build();
+        let mut group = self.0.benchmark_group(format!("{operation} {input}"));
+        group.throughput(Throughput::Elements(case.items as u64));
+        for mut contender in case.contenders {
+            group.bench_function(&contender.name, |bencher| {
+                bencher.iter_custom(|runs| (0..runs).map(|_| (contender.run)()).sum());
+            });
+        }
+    }
+}
+
+fn main() {
+    let mut runner = OneByOne(Criterion::default().configure_from_args());
+    suites::all(&mut runner);
+    runner.0.final_summary();
+}

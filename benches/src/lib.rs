@@ -1,0 +1,10 @@
+//! Every logitkit operation beside its peers.
+//!
+//! A [suite](suites) describes [cases](Case) and checks every contender's answer. Two runners time
+//! them: this package's program, which interleaves the contenders and prints ratios, and Criterion.
+
+mod case;
+pub mod interleave;
+pub mod suites;
+
+pub use case::{Case, Contender, Role, Runner, timed};
