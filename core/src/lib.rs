@@ -2,4 +2,9 @@
 
 #![no_std]
 
+mod alias;
+mod sampling;
+
+pub use alias::AliasTable;
 pub use rand_core;
+pub use sampling::{SamplingError, Weight};

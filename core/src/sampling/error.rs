@@ -1,0 +1,101 @@
+//! Why a draw or a table is refused.
+
+use core::fmt;
+
+/// Why weights, logits, options or storage cannot be sampled from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SamplingError {
+    /// There are no items.
+    Empty,
+    /// There are more than `u32::MAX` items.
+    TooManyItems,
+    /// Every weight is zero, or every logit is -inf.
+    AllZero,
+    /// A weight is below zero.
+    Negative {
+        /// The first such item.
+        index: usize,
+    },
+    /// A weight or a logit is NaN.
+    NaN {
+        /// The first such item.
+        index: usize,
+    },
+    /// A weight is +inf.
+    Infinite {
+        /// The first such item.
+        index: usize,
+    },
+    /// The caller's slots or scratch are too short.
+    StorageTooSmall {
+        /// How many elements the call needs.
+        needed: usize,
+        /// How many it was given.
+        found: usize,
+    },
+    /// A stored table holds a slot that no table of its length can hold.
+    BadSlot {
+        /// The first such slot.
+        index: usize,
+    },
+    /// More distinct items were asked for than have a weight above zero.
+    TooFewItems {
+        /// How many were asked for.
+        needed: usize,
+        /// How many have a weight above zero.
+        found: usize,
+    },
+    /// The temperature is negative, infinite or NaN.
+    BadTemperature,
+    /// `top_p` is not between 0 and 1.
+    BadTopP,
+    /// `min_p` is not between 0 and 1.
+    BadMinP,
+}
+
+impl fmt::Display for SamplingError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Empty => f.write_str("there are no items to draw from"),
+            Self::TooManyItems => f.write_str("there are more than 4294967295 items"),
+            Self::AllZero => f.write_str("every weight is zero, or every logit is -inf"),
+            Self::Negative { index } => write!(f, "the weight at index {index} is negative"),
+            Self::NaN { index } => write!(f, "the value at index {index} is NaN"),
+            Self::Infinite { index } => write!(f, "the weight at index {index} is infinite"),
+            Self::StorageTooSmall { needed, found } => {
+                write!(
+                    f,
+                    "the storage holds {found} elements, but {needed} are needed"
+                )
+            }
+            Self::BadSlot { index } => write!(f, "slot {index} of the stored table is damaged"),
+            Self::TooFewItems { needed, found } => write!(
+                f,
+                "{needed} distinct items were asked for, but only {found} have a weight above zero"
+            ),
+            Self::BadTemperature => f.write_str("the temperature must be finite and not negative"),
+            Self::BadTopP => f.write_str("top_p must be between 0 and 1"),
+            Self::BadMinP => f.write_str("min_p must be between 0 and 1"),
+        }
+    }
+}
+
+impl core::error::Error for SamplingError {}
+
+/// Checks that `items` can be numbered with `u32`, and that there is one at least.
+pub(crate) const fn check_count(items: usize) -> Result<(), SamplingError> {
+    match items as u64 {
+        0 => Err(SamplingError::Empty),
+        1..=0xFFFF_FFFF => Ok(()),
+        _ => Err(SamplingError::TooManyItems),
+    }
+}
+
+/// The first `needed` elements of the caller's storage.
+pub(crate) fn claim<T>(storage: &mut [T], needed: usize) -> Result<&mut [T], SamplingError> {
+    let found = storage.len();
+    storage
+        .get_mut(..needed)
+        .ok_or(SamplingError::StorageTooSmall { needed, found })
+}

@@ -1,0 +1,150 @@
+//! The number types that serve as weights, read with integer arithmetic alone.
+//!
+//! That makes the results the same on every target, and spares microcontrollers float emulation.
+
+use super::SamplingError;
+use super::error::check_count;
+
+/// A type of weight: `f32`, `f64`, `u32` or `u64`.
+///
+/// Weights are finite and not negative, and need not add up to anything in particular.
+pub trait Weight: Sealed {}
+
+impl Weight for f32 {}
+impl Weight for f64 {}
+impl Weight for u32 {}
+impl Weight for u64 {}
+
+/// Forwards to functions that are not generic, so that they are compiled and optimised here.
+pub trait Sealed: Copy {
+    /// See [`crate::alias::build::from_weights`].
+    fn build_table(weights: &[Self], slots: &mut [u64]) -> Result<(), SamplingError>;
+}
+
+/// A weight's magnitude: `mantissa * 2^exponent`, times a constant of the weight's type.
+#[derive(Clone, Copy)]
+pub(crate) struct Parts {
+    pub mantissa: u64,
+    pub exponent: u32,
+}
+
+/// What the algorithms need of a weight.
+pub(crate) trait Number: Copy {
+    /// An integer as wide as the weight.
+    type Rank: Copy + Ord + Default;
+
+    /// Orders valid weights by size, with the invalid ones above them all.
+    fn rank(self) -> Self::Rank;
+
+    /// The magnitude of the weight that has this rank, unless that weight is invalid.
+    fn parts_of_rank(rank: Self::Rank) -> Option<Parts>;
+
+    /// The magnitude of a valid weight. A normal float's mantissa has its top bit set.
+    fn parts(self) -> Parts;
+
+    /// What is wrong with this weight, were it at `index`.
+    fn fault(self, index: usize) -> Option<SamplingError>;
+}
+
+/// Checks the weights, and returns the largest.
+pub(crate) fn largest<W: Number>(weights: &[W]) -> Result<Parts, SamplingError> {
+    check_count(weights.len())?;
+    let top = weights
+        .iter()
+        .fold(W::Rank::default(), |top, weight| top.max(weight.rank()));
+    match W::parts_of_rank(top) {
+        Some(parts) if parts.mantissa > 0 => Ok(parts),
+        _ => {
+            let fault = weights
+                .iter()
+                .enumerate()
+                .find_map(|(index, weight)| weight.fault(index));
+            Err(fault.unwrap_or(SamplingError::AllZero))
+        }
+    }
+}
+
+macro_rules! float {
+    ($float:ty, $bits:ty) => {
+        impl Number for $float {
+            type Rank = $bits;
+
+            fn rank(self) -> $bits {
+                let negative_zero = (-0.0 as $float).to_bits();
+                if self.to_bits() == negative_zero {
+                    0
+                } else {
+                    self.to_bits()
+                }
+            }
+
+            fn parts_of_rank(rank: $bits) -> Option<Parts> {
+                (rank < <$float>::INFINITY.to_bits()).then(|| Self::from_bits(rank).parts())
+            }
+
+            fn parts(self) -> Parts {
+                const FRACTION_BITS: u32 = <$float>::MANTISSA_DIGITS - 1;
+                let bits = self.abs().to_bits();
+                // A subnormal has the smallest normal exponent, and no leading one.
+                let exponent = ((bits >> FRACTION_BITS) as u32).max(1);
+                let mantissa = bits - (<$bits>::from(exponent - 1) << FRACTION_BITS);
+                Parts {
+                    mantissa: u64::from(mantissa) << (63 - FRACTION_BITS),
+                    exponent,
+                }
+            }
+
+            fn fault(self, index: usize) -> Option<SamplingError> {
+                match Self::parts_of_rank(self.rank()) {
+                    Some(_) => None,
+                    None if self.is_nan() => Some(SamplingError::NaN { index }),
+                    None if self.is_sign_negative() => Some(SamplingError::Negative { index }),
+                    None => Some(SamplingError::Infinite { index }),
+                }
+            }
+        }
+    };
+}
+
+macro_rules! integer {
+    ($integer:ty) => {
+        impl Number for $integer {
+            type Rank = Self;
+
+            fn rank(self) -> Self {
+                self
+            }
+
+            fn parts_of_rank(rank: Self) -> Option<Parts> {
+                Some(rank.parts())
+            }
+
+            fn parts(self) -> Parts {
+                Parts {
+                    mantissa: self.into(),
+                    exponent: 0,
+                }
+            }
+
+            fn fault(self, _: usize) -> Option<SamplingError> {
+                None
+            }
+        }
+    };
+}
+
+macro_rules! forward {
+    ($($weight:ty),*) => {$(
+        impl Sealed for $weight {
+            fn build_table(weights: &[Self], slots: &mut [u64]) -> Result<(), SamplingError> {
+                crate::alias::build::from_weights(weights, slots)
+            }
+        }
+    )*};
+}
+
+float!(f32, u32);
+float!(f64, u64);
+integer!(u32);
+integer!(u64);
+forward!(f32, f64, u32, u64);

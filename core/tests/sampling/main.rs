@@ -1,0 +1,4 @@
+//! Alias tables, draws from logits and distinct draws.
+
+mod alias;
+mod support;

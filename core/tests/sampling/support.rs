@@ -1,0 +1,41 @@
+//! Seeded inputs and statistics.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+pub fn rng(seed: u64) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(seed)
+}
+
+/// A number above 0 and below 1.
+pub fn uniform(rng: &mut impl Rng) -> f64 {
+    ((rng.next_u64() >> 12) as f64 + 0.5) / (1u64 << 52) as f64
+}
+
+/// Pearson's test at about one in a million. Cells that expect fewer than 10 draws are pooled.
+#[track_caller]
+pub fn assert_fits(counts: &[u32], probabilities: &[f64]) {
+    assert_eq!(counts.len(), probabilities.len());
+    let draws: f64 = counts.iter().map(|&count| f64::from(count)).sum();
+    let mut cells = vec![(0.0, 0.0)];
+    for (item, (&count, &p)) in counts.iter().zip(probabilities).enumerate() {
+        assert!(
+            p > 0.0 || count == 0,
+            "item {item} cannot be drawn, but was"
+        );
+        if cells.last().unwrap().1 >= 10.0 {
+            cells.push((0.0, 0.0));
+        }
+        let cell = cells.last_mut().unwrap();
+        *cell = (cell.0 + f64::from(count), cell.1 + p * draws);
+    }
+    let terms = cells
+        .iter()
+        .map(|(seen, expected)| (seen - expected).powi(2) / expected.max(10.0));
+    let statistic: f64 = terms.sum();
+    // Wilson and Hilferty's approximation of the quantile.
+    let freedom = (cells.len() - 1).max(1) as f64;
+    let variance = 2.0 / (9.0 * freedom);
+    let limit = freedom * (1.0 - variance + 4.75 * variance.sqrt()).powi(3);
+    assert!(statistic < limit, "chi-square {statistic} is above {limit}");
+}

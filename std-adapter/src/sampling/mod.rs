@@ -1,0 +1,5 @@
+//! Samplers that own their memory.
+
+mod alias;
+
+pub use alias::AliasSampler;

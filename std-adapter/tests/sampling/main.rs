@@ -1,0 +1,3 @@
+//! The samplers that own their memory. The core's tests prove the draws themselves.
+
+mod alias;
