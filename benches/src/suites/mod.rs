@@ -1,8 +1,10 @@
 //! The cases, a file an area.
 
+mod alias;
+
 use crate::Runner;
 
 /// Hands every case to `runner`.
 pub fn all(runner: &mut dyn Runner) {
-    let _ = runner;
+    alias::run(runner);
 }
