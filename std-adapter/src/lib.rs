@@ -4,4 +4,4 @@ mod sampling;
 
 pub use logitkit_core::*;
 pub use rand_xoshiro::Xoshiro256PlusPlus;
-pub use sampling::AliasSampler;
+pub use sampling::{AliasSampler, DistinctSampler};

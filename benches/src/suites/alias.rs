@@ -181,8 +181,12 @@ fn build<W: Weight + AliasableWeight + Into<f64> + 'static>(
         })
     });
     case.add(Role::Peer, "WeightedAliasIndex", move || {
-        let owned = sets.to_vec().into_iter();
-        timed(|| owned.for_each(|set| drop(black_box(WeightedAliasIndex::new(set).unwrap()))))
+        let owned = sets.to_vec();
+        timed(|| {
+            for set in owned {
+                black_box(WeightedAliasIndex::new(set).unwrap());
+            }
+        })
     });
     case
 }

@@ -1,10 +1,12 @@
 //! The cases, a file an area.
 
 mod alias;
+mod distinct;
 
 use crate::Runner;
 
 /// Hands every case to `runner`.
 pub fn all(runner: &mut dyn Runner) {
     alias::run(runner);
+    distinct::run(runner);
 }

@@ -12,7 +12,7 @@ pub(crate) fn from_weights<W: Number>(
     weights: &[W],
     slots: &mut [u64],
 ) -> Result<(), SamplingError> {
-    let top = largest(weights)?;
+    let top = largest(weights)?.parts();
     let slots = claim(slots, weights.len())?;
     let headroom = top.mantissa.leading_zeros();
     let mut total = 0;

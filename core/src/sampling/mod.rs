@@ -1,7 +1,9 @@
 //! Random draws that need no table, and what they share with those that do.
 
+mod distinct;
 pub(crate) mod error;
 pub(crate) mod weight;
 
+pub use distinct::DistinctTable;
 pub use error::SamplingError;
 pub use weight::Weight;

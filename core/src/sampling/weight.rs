@@ -1,6 +1,6 @@
-//! The number types that serve as weights, read with integer arithmetic alone.
+//! The number types that serve as weights.
 //!
-//! That makes the results the same on every target, and spares microcontrollers float emulation.
+//! They are checked and taken apart as integers, which spares microcontrollers float emulation.
 
 use super::SamplingError;
 use super::error::check_count;
@@ -19,6 +19,9 @@ impl Weight for u64 {}
 pub trait Sealed: Copy {
     /// See [`crate::alias::build::from_weights`].
     fn build_table(weights: &[Self], slots: &mut [u64]) -> Result<(), SamplingError>;
+
+    /// See [`super::distinct::build`].
+    fn build_tree(weights: &[Self], sums: &mut [f64]) -> Result<usize, SamplingError>;
 }
 
 /// A weight's magnitude: `mantissa * 2^exponent`, times a constant of the weight's type.
@@ -36,8 +39,11 @@ pub(crate) trait Number: Copy {
     /// Orders valid weights by size, with the invalid ones above them all.
     fn rank(self) -> Self::Rank;
 
-    /// The magnitude of the weight that has this rank, unless that weight is invalid.
-    fn parts_of_rank(rank: Self::Rank) -> Option<Parts>;
+    /// The weight that has this rank, unless it is invalid.
+    fn of_rank(rank: Self::Rank) -> Option<Self>;
+
+    /// The nearest `f64`.
+    fn to_f64(self) -> f64;
 
     /// The magnitude of a valid weight. A normal float's mantissa has its top bit set.
     fn parts(self) -> Parts;
@@ -47,13 +53,13 @@ pub(crate) trait Number: Copy {
 }
 
 /// Checks the weights, and returns the largest.
-pub(crate) fn largest<W: Number>(weights: &[W]) -> Result<Parts, SamplingError> {
+pub(crate) fn largest<W: Number>(weights: &[W]) -> Result<W, SamplingError> {
     check_count(weights.len())?;
     let top = weights
         .iter()
         .fold(W::Rank::default(), |top, weight| top.max(weight.rank()));
-    match W::parts_of_rank(top) {
-        Some(parts) if parts.mantissa > 0 => Ok(parts),
+    match W::of_rank(top) {
+        Some(weight) if top > W::Rank::default() => Ok(weight),
         _ => {
             let fault = weights
                 .iter()
@@ -70,16 +76,16 @@ macro_rules! float {
             type Rank = $bits;
 
             fn rank(self) -> $bits {
-                let negative_zero = (-0.0 as $float).to_bits();
-                if self.to_bits() == negative_zero {
-                    0
-                } else {
-                    self.to_bits()
-                }
+                // Clears the sign of -0.0 alone, in a way that the compiler vectorises.
+                self.to_bits() & (self.to_bits().wrapping_sub(1) | <$bits>::MAX >> 1)
             }
 
-            fn parts_of_rank(rank: $bits) -> Option<Parts> {
-                (rank < <$float>::INFINITY.to_bits()).then(|| Self::from_bits(rank).parts())
+            fn of_rank(rank: $bits) -> Option<Self> {
+                (rank < <$float>::INFINITY.to_bits()).then(|| Self::from_bits(rank))
+            }
+
+            fn to_f64(self) -> f64 {
+                self.into()
             }
 
             fn parts(self) -> Parts {
@@ -95,7 +101,7 @@ macro_rules! float {
             }
 
             fn fault(self, index: usize) -> Option<SamplingError> {
-                match Self::parts_of_rank(self.rank()) {
+                match Self::of_rank(self.rank()) {
                     Some(_) => None,
                     None if self.is_nan() => Some(SamplingError::NaN { index }),
                     None if self.is_sign_negative() => Some(SamplingError::Negative { index }),
@@ -115,8 +121,12 @@ macro_rules! integer {
                 self
             }
 
-            fn parts_of_rank(rank: Self) -> Option<Parts> {
-                Some(rank.parts())
+            fn of_rank(rank: Self) -> Option<Self> {
+                Some(rank)
+            }
+
+            fn to_f64(self) -> f64 {
+                self as f64
             }
 
             fn parts(self) -> Parts {
@@ -138,6 +148,10 @@ macro_rules! forward {
         impl Sealed for $weight {
             fn build_table(weights: &[Self], slots: &mut [u64]) -> Result<(), SamplingError> {
                 crate::alias::build::from_weights(weights, slots)
+            }
+
+            fn build_tree(weights: &[Self], sums: &mut [f64]) -> Result<usize, SamplingError> {
+                super::distinct::build(weights, sums)
             }
         }
     )*};

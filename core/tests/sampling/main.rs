@@ -1,4 +1,5 @@
 //! Alias tables, draws from logits and distinct draws.
 
 mod alias;
+mod distinct;
 mod support;

@@ -1,7 +1,7 @@
 //! Seeded inputs and statistics.
 
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rand_xoshiro::rand_core::{Infallible, Rng, SeedableRng, TryRng, utils};
 
 pub fn rng(seed: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(seed)
@@ -38,4 +38,23 @@ pub fn assert_fits(counts: &[u32], probabilities: &[f64]) {
     let variance = 2.0 / (9.0 * freedom);
     let limit = freedom * (1.0 - variance + 4.75 * variance.sqrt()).powi(3);
     assert!(statistic < limit, "chi-square {statistic} is above {limit}");
+}
+
+/// A generator that is stuck on one word.
+pub struct Stuck(pub u64);
+
+impl TryRng for Stuck {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        Ok(self.0 as u32)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        Ok(self.0)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        utils::fill_bytes_via_next_word(bytes, || self.try_next_u64())
+    }
 }

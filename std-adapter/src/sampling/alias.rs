@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 use logitkit_core::rand_core::Rng;
 use logitkit_core::{AliasTable, SamplingError, Weight};
 
+use super::storage_for;
+
 /// Draws indices in proportion to fixed weights, in constant time.
 ///
 /// This is an [`AliasTable`] that owns its slots, 8 bytes an item, and keeps the same promises: a
@@ -35,7 +37,7 @@ impl AliasSampler {
     /// There are no weights or more than `u32::MAX`; all are zero; or one is negative, NaN or
     /// infinite.
     pub fn new<W: Weight>(weights: &[W]) -> Result<Self, SamplingError> {
-        AliasTable::new(weights, slots_for(weights.len())?).map(Self::with_table)
+        AliasTable::new(weights, storage_for(weights.len(), 1)?).map(Self::with_table)
     }
 
     /// Changes the weights. It allocates only for more items than the sampler has held before.
@@ -105,12 +107,6 @@ impl AliasSampler {
             self.probabilities = probabilities(&self.table, stale).into();
         }
     }
-}
-
-/// Storage for a table, refused before it is allocated if no table can be that long.
-fn slots_for(items: usize) -> Result<Vec<u64>, SamplingError> {
-    u32::try_from(items).map_err(|_| SamplingError::TooManyItems)?;
-    Ok(vec![0; items])
 }
 
 fn probabilities(table: &AliasTable<Vec<u64>>, mut buffer: Vec<f64>) -> Vec<f64> {

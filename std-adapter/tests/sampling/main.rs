@@ -1,3 +1,4 @@
 //! The samplers that own their memory. The core's tests prove the draws themselves.
 
 mod alias;
+mod distinct;
