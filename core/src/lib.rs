@@ -7,4 +7,4 @@ mod sampling;
 
 pub use alias::AliasTable;
 pub use rand_core;
-pub use sampling::{DistinctTable, SamplingError, Weight};
+pub use sampling::{DistinctTable, SamplingError, Weight, distinct_storage_len};

@@ -1,10 +1,10 @@
-//! Weighted draws without replacement, from a binary tree of sums.
+//! Weighted draws without replacement, from a tree of sums.
 //!
-//! Node 1 is the root, node `i` has the children `2i` and `2i + 1`, and item `i` of `n` is node
-//! `n + i`. A sum is always recomputed from its children, never adjusted. So small weights are
-//! not lost beside large ones that were drawn, and putting items back restores every bit.
-
-use core::hint::select_unpredictable;
+//! Nodes come in groups of eight siblings. Group 0 is the top of the tree, and node `i` is the sum
+//! of group `i + 1`. The nodes that have no such group are the items, in order, then zeros.
+//!
+//! A sum is always recomputed from its group, never adjusted. So small weights are not lost beside
+//! large ones that were drawn, and putting items back restores every bit.
 
 use rand_core::Rng;
 
@@ -12,16 +12,21 @@ use super::error::claim;
 use super::weight::{Number, largest};
 use super::{SamplingError, Weight};
 
+/// How many `f64` a [`DistinctTable`] of so many items needs: about 8 for every 7.
+pub const fn distinct_storage_len(items: usize) -> usize {
+    (items.saturating_sub(2) / (WIDTH - 1) + 1).saturating_mul(WIDTH)
+}
+
 /// Draws distinct indices in proportion to fixed weights, from storage that the caller owns.
 ///
-/// `S` holds two `f64` an item: an array, a slice or a vector. Building takes O(n) time. A set of
+/// `S` holds [`distinct_storage_len`] `f64`: an array, a slice or a vector. Building takes O(n) time. A set of
 /// k draws takes O(k log n) time and k words from the generator, and is the same on every target.
 ///
 /// ```
-/// use logitkit_core::DistinctTable;
+/// use logitkit_core::{DistinctTable, distinct_storage_len};
 /// use rand_xoshiro::{Xoshiro256PlusPlus, rand_core::SeedableRng};
 ///
-/// let mut table = DistinctTable::new(&[1e30f32, 0.0, 1e-30], [0.0; 6])?;
+/// let mut table = DistinctTable::new(&[1e30f32, 0.0, 1e-30], [0.0; distinct_storage_len(3)])?;
 /// let mut draws = [0; 2];
 /// table.fill(&mut Xoshiro256PlusPlus::seed_from_u64(1), &mut draws)?;
 /// assert_eq!(draws, [0, 2]);
@@ -35,7 +40,7 @@ pub struct DistinctTable<S> {
 }
 
 impl<S: AsMut<[f64]>> DistinctTable<S> {
-    /// Builds the table of `weights` in `storage`, which is at least twice as long.
+    /// Builds the table of `weights` in `storage`, which may be longer than it needs.
     ///
     /// # Errors
     /// There are no weights or more than `u32::MAX`; all are zero; one is negative, NaN or
@@ -76,7 +81,8 @@ impl<S: AsMut<[f64]>> DistinctTable<S> {
                 found: self.drawable,
             });
         }
-        let (tree, _) = claim(self.storage.as_mut(), 2 * self.len)?.as_chunks_mut();
+        let (tree, _) =
+            claim(self.storage.as_mut(), distinct_storage_len(self.len))?.as_chunks_mut();
         for draw in &mut *draws {
             *draw = pick(tree, rng.next_u64());
             toggle(tree, *draw);
@@ -88,8 +94,10 @@ impl<S: AsMut<[f64]>> DistinctTable<S> {
     }
 }
 
-/// The nodes in pairs, so that element `i` holds the children of node `i`.
-type Tree = [[f64; 2]];
+/// The nodes in a group: a cache line of them.
+const WIDTH: usize = 8;
+
+type Group = [f64; WIDTH];
 
 /// What the largest weight is scaled to. 2^32 of these have a finite sum, and scaling up keeps
 /// subnormal weights precise.
@@ -98,56 +106,77 @@ const CEILING: f64 = 1e298;
 /// Builds the tree of `weights` at the start of `sums`, and counts the weights above zero.
 pub(super) fn build<W: Number>(weights: &[W], sums: &mut [f64]) -> Result<usize, SamplingError> {
     let scale = (CEILING / largest(weights)?.to_f64()).min(f64::MAX);
-    let sums = claim(sums, 2 * weights.len())?;
+    let nodes = claim(sums, distinct_storage_len(weights.len()))?;
+    let parents = nodes.len() / WIDTH - 1;
+    let leaves = nodes.get_mut(parents..).unwrap_or_default();
+    leaves
+        .iter_mut()
+        .skip(weights.len())
+        .for_each(|spare| *spare = 0.0);
     let mut drawable = 0;
-    for (leaf, weight) in sums.iter_mut().skip(weights.len()).zip(weights) {
+    for (leaf, weight) in leaves.iter_mut().zip(weights) {
         let positive = weight.to_f64() > 0.0;
         // Scaling down must not turn a weight into zero.
         let least = f64::from_bits(positive.into());
-        *leaf = (weight.to_f64() * scale).max(least);
+        let scaled = weight.to_f64() * scale;
+        *leaf = if scaled > least { scaled } else { least };
         drawable += usize::from(positive);
     }
-    // A level at a time, from the leaves up.
-    let mut end = weights.len();
-    while end > 1 {
-        let start = end.div_ceil(2);
-        if let Ok([parents, children]) = sums.get_disjoint_mut([start..end, 2 * start..2 * end]) {
-            for (parent, [left, right]) in parents.iter_mut().zip(children.as_chunks().0) {
-                *parent = left + right;
-            }
+    let (tree, _) = nodes.as_chunks_mut();
+    for parent in (0..parents).rev() {
+        let total = tree.get(parent + 1).map_or(0.0, sum);
+        if let Some(node) = tree.as_flattened_mut().get_mut(parent) {
+            *node = total;
         }
-        end = start;
     }
     Ok(drawable)
 }
 
 /// The item that `word` points at, among those in the draw.
-fn pick(tree: &Tree, word: u64) -> u32 {
-    let total = tree.first().map_or(0.0, |[_, root]| *root);
-    let mut offset = (word >> 11) as f64 / (1u64 << 53) as f64 * total;
-    let mut node = 1;
-    while let Some(children) = tree.get(node) {
-        let [left, right] = children.map(in_play);
-        // Rounding can carry the offset past the end, which must not lead to an empty branch.
-        let go_right = (offset >= left) & (right > 0.0);
-        offset -= select_unpredictable(go_right, left, 0.0);
-        node = 2 * node + usize::from(go_right);
+fn pick(tree: &[Group], word: u64) -> u32 {
+    let mut offset = (word >> 11) as f64 / (1u64 << 53) as f64 * tree.first().map_or(0.0, sum);
+    let mut group = 0;
+    while let Some(siblings) = tree.get(group) {
+        let mut total = 0.0;
+        let starts = siblings.map(|weight| {
+            let start = total;
+            total += in_play(weight);
+            start
+        });
+        // Rounding can carry the offset to the total, which must not lead to an empty sibling.
+        if offset >= total {
+            offset = total.next_down();
+        }
+        let sibling = starts[1..].iter().filter(|&&start| start <= offset).count();
+        offset -= starts[sibling % WIDTH];
+        group = group * WIDTH + sibling + 1;
     }
-    (node - tree.len()) as u32
+    (group - tree.len()) as u32
 }
 
 /// Takes an item out of the draw, or puts it back. An item that is out has its weight negated.
-fn toggle(tree: &mut Tree, item: u32) {
-    let mut node = tree.len() + item as usize;
-    let Some(leaf) = tree.as_flattened().get(node) else {
-        return;
-    };
-    let (mut value, mut sum) = (-leaf, in_play(-leaf));
-    while let Some(pair) = tree.get_mut(node / 2).filter(|_| node > 0) {
-        pair[node % 2] = value;
-        sum += in_play(pair[1 - node % 2]);
-        (node, value) = (node / 2, sum);
+fn toggle(tree: &mut [Group], item: u32) {
+    let mut node = tree.len() - 1 + item as usize;
+    let mut value = -tree.as_flattened().get(node).unwrap_or(&0.0);
+    while let Some(group) = tree.get_mut(node / WIDTH) {
+        group[node % WIDTH] = value;
+        let Some(parent) = (node / WIDTH).checked_sub(1) else {
+            break;
+        };
+        (node, value) = (parent, sum_with(group, node % WIDTH, value));
     }
+}
+
+fn sum(group: &Group) -> f64 {
+    sum_with(group, 0, group[0])
+}
+
+/// The sum of a group whose node at `place` is `value`, which spares waiting for a store to it.
+/// Addition commutes, so every `place` gives the same bits.
+#[inline]
+fn sum_with(group: &Group, place: usize, value: f64) -> f64 {
+    let at = |flip: usize| in_play(group[(place ^ flip) % WIDTH]);
+    ((in_play(value) + at(4)) + (at(2) + at(6))) + ((at(1) + at(5)) + (at(3) + at(7)))
 }
 
 fn in_play(weight: f64) -> f64 {

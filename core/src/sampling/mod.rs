@@ -4,6 +4,6 @@ mod distinct;
 pub(crate) mod error;
 pub(crate) mod weight;
 
-pub use distinct::DistinctTable;
+pub use distinct::{DistinctTable, distinct_storage_len};
 pub use error::SamplingError;
 pub use weight::Weight;

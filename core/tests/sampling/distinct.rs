@@ -1,12 +1,12 @@
 //! Draws without replacement.
 
 use logitkit_core::rand_core::Rng;
-use logitkit_core::{DistinctTable, SamplingError, Weight};
+use logitkit_core::{DistinctTable, SamplingError, Weight, distinct_storage_len};
 
 use crate::support::{Stuck, assert_fits, rng, uniform};
 
 fn build<W: Weight>(weights: &[W]) -> DistinctTable<Vec<f64>> {
-    DistinctTable::new(weights, vec![f64::NAN; 2 * weights.len()]).unwrap()
+    DistinctTable::new(weights, vec![f64::NAN; distinct_storage_len(weights.len())]).unwrap()
 }
 
 /// Checks how often each ordered triple comes up against the product of its three chances.
@@ -37,13 +37,31 @@ fn assert_triples_fit<W: Weight>(weights: &[W], exact: &[f64]) {
 
 #[test]
 fn ordered_triples_have_the_right_chances() {
-    let weights = [5u32, 1, 0, 2, 9, 3, 1];
+    let weights = [5u32, 1, 0, 2, 9, 3, 1, 4, 0, 7, 2];
     let exact = weights.map(f64::from);
     assert_triples_fit(&weights, &exact);
     assert_triples_fit(&weights.map(|w| u64::from(w) << 60), &exact);
     assert_triples_fit(&weights.map(f32::from_bits), &exact);
     assert_triples_fit(&weights.map(|w| f64::from_bits(w.into())), &exact);
     assert_triples_fit(&exact.map(|w| f64::MAX / 10.0 * w), &exact);
+}
+
+#[test]
+fn first_draws_from_a_deep_tree_follow_the_weights() {
+    let weights: Vec<u32> = (0..1000).map(|item| item * 7 % 10).collect();
+    let (mut table, mut rng, mut counts) = (build(&weights), rng(5), [0; 1000]);
+    for _ in 0..100_000 {
+        let mut draws = [0; 2];
+        table.fill(&mut rng, &mut draws).unwrap();
+        counts[draws[0] as usize] += 1;
+    }
+    assert_fits(
+        &counts,
+        &weights
+            .iter()
+            .map(|&w| f64::from(w) / 4500.0)
+            .collect::<Vec<_>>(),
+    );
 }
 
 #[test]
@@ -88,7 +106,7 @@ fn draws_are_pinned_and_leave_the_table_as_it_was() {
     for _ in 0..2 {
         let mut draws = [0; 6];
         table.fill(&mut rng(42), &mut draws).unwrap();
-        assert_eq!(draws, [902, 564, 992, 836, 889, 764]);
+        assert_eq!(draws, [97, 716, 423, 946, 994, 883]);
         table.fill(&mut rng(3), &mut [0; 900]).unwrap();
     }
 }
@@ -96,17 +114,17 @@ fn draws_are_pinned_and_leave_the_table_as_it_was() {
 #[test]
 fn each_bad_input_gets_its_error_and_changes_nothing() {
     use SamplingError::*;
-    let mut table = DistinctTable::new(&[0u32, 2, 0], [0.0; 7]).unwrap();
+    let mut table = DistinctTable::new(&[0u32, 2, 0], [0.0; 9]).unwrap();
     assert_eq!(table.rebuild::<f32>(&[]), Err(Empty));
     assert_eq!(table.rebuild(&[0u32]), Err(AllZero));
     assert_eq!(table.rebuild(&[1.0, -1.0]), Err(Negative { index: 1 }));
     assert_eq!(table.rebuild(&[f32::NAN]), Err(NaN { index: 0 }));
     assert_eq!(table.rebuild(&[f64::INFINITY]), Err(Infinite { index: 0 }));
     assert_eq!(
-        table.rebuild(&[1u64; 4]),
+        table.rebuild(&[1u64; 9]),
         Err(StorageTooSmall {
-            needed: 8,
-            found: 7
+            needed: 16,
+            found: 9
         })
     );
     let mut draws = [9; 2];

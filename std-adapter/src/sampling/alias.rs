@@ -37,7 +37,7 @@ impl AliasSampler {
     /// There are no weights or more than `u32::MAX`; all are zero; or one is negative, NaN or
     /// infinite.
     pub fn new<W: Weight>(weights: &[W]) -> Result<Self, SamplingError> {
-        AliasTable::new(weights, storage_for(weights.len(), 1)?).map(Self::with_table)
+        AliasTable::new(weights, storage_for(weights.len(), weights.len())?).map(Self::with_table)
     }
 
     /// Changes the weights. It allocates only for more items than the sampler has held before.

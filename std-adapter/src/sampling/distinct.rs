@@ -1,13 +1,13 @@
 //! A table for distinct draws on the heap.
 
 use logitkit_core::rand_core::Rng;
-use logitkit_core::{DistinctTable, SamplingError, Weight};
+use logitkit_core::{DistinctTable, SamplingError, Weight, distinct_storage_len};
 
 use super::storage_for;
 
 /// Draws distinct indices in proportion to fixed weights: sampling without replacement.
 ///
-/// This is a [`DistinctTable`] that owns its storage, 16 bytes an item.
+/// This is a [`DistinctTable`] that owns its storage, about 9 bytes an item.
 ///
 /// ```
 /// use logitkit::{DistinctSampler, Xoshiro256PlusPlus, rand_core::SeedableRng};
@@ -29,7 +29,8 @@ impl DistinctSampler {
     /// There are no weights or more than `u32::MAX`; all are zero; or one is negative, NaN or
     /// infinite.
     pub fn new<W: Weight>(weights: &[W]) -> Result<Self, SamplingError> {
-        DistinctTable::new(weights, storage_for(weights.len(), 2)?).map(Self)
+        let storage = storage_for(weights.len(), distinct_storage_len(weights.len()))?;
+        DistinctTable::new(weights, storage).map(Self)
     }
 
     /// Changes the weights. It allocates only for more items than the sampler has held before.

@@ -9,7 +9,7 @@ pub use distinct::DistinctSampler;
 use logitkit_core::SamplingError;
 
 /// Storage for a table, refused before it is allocated if no table can have so many items.
-fn storage_for<T: Clone + Default>(items: usize, per_item: usize) -> Result<Vec<T>, SamplingError> {
+fn storage_for<T: Clone + Default>(items: usize, len: usize) -> Result<Vec<T>, SamplingError> {
     u32::try_from(items).map_err(|_| SamplingError::TooManyItems)?;
-    Ok(vec![T::default(); items * per_item])
+    Ok(vec![T::default(); len])
 }
