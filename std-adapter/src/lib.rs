@@ -1,5 +1,7 @@
 //! Both ends of a classifier: scores to probabilities, picks and draws, and frame labels.
 
+pub mod mlf;
+
 mod sampling;
 
 pub use logitkit_core::*;

@@ -1,0 +1,234 @@
+//! Every kind of fault, and its message.
+
+use std::{fmt, io};
+
+/// What is wrong. Names are held as [`printable`](super::printable) shows them.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The input could not be read, or the output written.
+    Io(io::Error),
+    /// The input holds a NUL byte.
+    NotText,
+    /// A line is longer than this many bytes.
+    LineTooLong(usize),
+    /// An entry is longer than this many bytes.
+    EntryTooLong(u64),
+    /// An option has a value that cannot be used, for this reason.
+    BadOption(&'static str),
+
+    /// A line between entries is not a quoted pattern.
+    ExpectedPattern,
+    /// What follows a pattern is not an arrow and a quoted directory.
+    BadDirective,
+    /// A pattern, directive or header stands inside an entry.
+    MissingDot,
+    /// The file ends inside an entry.
+    Unterminated,
+    /// A label line has two times and no name.
+    MissingName,
+    /// A time is too large for an `f64`.
+    InfiniteTime,
+    /// A line ends in a backslash that escapes nothing.
+    TrailingBackslash,
+
+    /// A name holds a no-break space.
+    NoBreakSpace,
+    /// The same pattern came earlier, at this `path:line`.
+    RepeatedPattern(String),
+    /// A label starts before the one before it ends.
+    Overlap,
+    /// A label ends before it starts.
+    EndBeforeStart,
+
+    /// This name is not in the state list.
+    UnknownState(String),
+    /// There is no state list, and no class id after the name.
+    NoClassId,
+    /// A class id is not below the dimension.
+    ClassOutOfRange {
+        /// The class id.
+        class: u32,
+        /// The number of classes.
+        dimension: usize,
+    },
+    /// The first label starts at this frame rather than 0.
+    LateStart(u32),
+    /// These frames have no label.
+    Gap(std::ops::Range<u32>),
+    /// A label lacks a start or an end.
+    NoTimes,
+    /// A label lasts, but covers no frame.
+    ShorterThanFrame,
+    /// An utterance has no frames.
+    NoFrames,
+    /// An utterance has more than `u32::MAX` frames.
+    TooManyFrames,
+    /// No label of this level covers the line.
+    NoSuchLevel(usize),
+    /// An entry has several alternatives, and none was chosen.
+    SeveralAlternatives,
+    /// An entry lacks this alternative.
+    NoSuchAlternative(usize),
+    /// Frame labels met a `->` or `=>` directive.
+    Directive,
+    /// The same key came earlier.
+    RepeatedKey {
+        /// The key.
+        key: String,
+        /// Where it came first, as `path:line`.
+        first: String,
+    },
+    /// No utterance, state or script line was loaded.
+    NothingLoaded,
+    /// Every utterance was skipped as faulty, the first for this reason.
+    AllSkipped(super::Error),
+
+    /// A state list has this name twice.
+    RepeatedState(String),
+    /// A line of a state list has more than one name.
+    SeveralStatesOnLine,
+    /// A line of a script file is not `logical=physical[first,last]` or a path.
+    BadScriptLine,
+    /// A script file has this key, and the labels do not.
+    KeyWithoutLabels(String),
+    /// A script file and the labels disagree on an utterance's length.
+    LengthMismatch {
+        /// The utterance's key.
+        key: String,
+        /// Frames in the script file.
+        script: u64,
+        /// Frames in the labels.
+        labels: u32,
+    },
+
+    /// The binary form has this version, which is neither 1 nor 2.
+    UnknownVersion(i16),
+    /// The binary form is damaged.
+    BadBinary {
+        /// The byte at which the damaged utterance starts.
+        offset: u64,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
+    /// The output format cannot hold this.
+    Unwritable(&'static str),
+    /// This kind of input cannot be indexed.
+    NotIndexable(&'static str),
+    /// The file has changed since it was indexed.
+    Changed,
+}
+
+impl Cause {
+    /// Whether the rest of the file is out of reach. After any other fault, reading can go on.
+    pub fn is_fatal(&self) -> bool {
+        matches!(
+            self,
+            Self::Io(_)
+                | Self::NotText
+                | Self::LineTooLong(_)
+                | Self::EntryTooLong(_)
+                | Self::BadOption(_)
+                | Self::UnknownVersion(_)
+                | Self::BadBinary { .. }
+        )
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let message = match self {
+            Self::Io(error) => return error.fmt(f),
+            Self::NotText => {
+                "not text: it holds a NUL byte, as compressed and binary files do, \
+                 and UTF-16 without a byte-order mark"
+            }
+            Self::LineTooLong(limit) => &format!("line longer than the limit of {limit} bytes"),
+            Self::EntryTooLong(limit) => &format!("entry longer than the limit of {limit} bytes"),
+            Self::BadOption(reason) => reason,
+
+            Self::ExpectedPattern => "expected a pattern in quotes, such as \"*/name.lab\"",
+            Self::BadDirective => "only -> or => and a directory in quotes may follow a pattern",
+            Self::MissingDot => {
+                "missing dot: the entry before this line does not end with a `.` on a line of its own"
+            }
+            Self::Unterminated => {
+                "unterminated entry: the last dot is missing, so the file may be cut short"
+            }
+            Self::MissingName => "a name is missing after the two times",
+            Self::InfiniteTime => "time too large to be a number",
+            Self::TrailingBackslash => {
+                "the line ends in a backslash: double it, or turn escapes off if it is part of a name"
+            }
+
+            Self::NoBreakSpace => "no-break space: it is part of a name, and does not split fields",
+            Self::RepeatedPattern(first) => {
+                &format!("repeated pattern: a look-up finds only the one at {first}")
+            }
+            Self::Overlap => "overlap: this label starts before the previous one ends",
+            Self::EndBeforeStart => "this label ends before its start",
+
+            Self::UnknownState(name) => &format!("unknown state `{name}`: not in the state list"),
+            Self::NoClassId => {
+                "no class id (0 to 4294967295) after the name, and no state list to look the name up in"
+            }
+            Self::ClassOutOfRange { class, dimension } => {
+                &format!("class {class} is not below the dimension, {dimension}")
+            }
+            Self::LateStart(frame) => &format!("the first label starts at frame {frame}, not 0"),
+            Self::Gap(frames) => &format!(
+                "gap: this label starts at frame {}, but the previous one ends at frame {}",
+                frames.end, frames.start
+            ),
+            Self::NoTimes => "no times: this label needs a start and an end",
+            Self::ShorterThanFrame => {
+                "this label lasts but gets no frame: set the frame period or the time unit, \
+                 or drop short labels"
+            }
+            Self::NoFrames => "the utterance has no frames",
+            Self::TooManyFrames => "time too large: an utterance has at most 4294967295 frames",
+            Self::NoSuchLevel(level) => {
+                &format!("no label of level {level} here (a line's first name is level 0)")
+            }
+            Self::SeveralAlternatives => "the entry has several alternatives, and none was chosen",
+            Self::NoSuchAlternative(index) => {
+                &format!("the entry has no alternative {index} (the first is 0)")
+            }
+            Self::Directive => "a directive (-> or =>) holds no labels, and is not followed here",
+            Self::RepeatedKey { key, first } => &format!("repeated key `{key}`, first at {first}"),
+            Self::NothingLoaded => {
+                "nothing was loaded: the input is empty, or all of it was left out"
+            }
+            Self::AllSkipped(first) => {
+                &format!("nothing was loaded: every utterance is faulty, the first at {first}")
+            }
+
+            Self::RepeatedState(name) => &format!("repeated state `{name}`"),
+            Self::SeveralStatesOnLine => {
+                "a state list has one name a line: quote a name that holds blanks"
+            }
+            Self::BadScriptLine => {
+                "expected a path, or logical=physical[first,last] with last not below first"
+            }
+            Self::KeyWithoutLabels(key) => &format!("key `{key}` has no labels"),
+            Self::LengthMismatch {
+                key,
+                script,
+                labels,
+            } => &format!(
+                "length of `{key}` differs: {script} frames in the script file, {labels} in the labels"
+            ),
+
+            Self::UnknownVersion(version) => {
+                &format!("version {version} of CNTK's binary form is unknown: only 1 and 2 exist")
+            }
+            Self::BadBinary { offset, reason } => {
+                &format!("the utterance at byte {offset} {reason}")
+            }
+            Self::Unwritable(what) => &format!("cannot write {what}"),
+            Self::NotIndexable(what) => &format!("cannot index {what}"),
+            Self::Changed => "the file has changed since it was indexed",
+        };
+        f.write_str(message)
+    }
+}

@@ -1,0 +1,154 @@
+//! What went wrong, and where.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use super::Cause;
+
+/// A fault in a label file, a state list or a script file.
+///
+/// It prints as `path:line:column: cause (in "pattern")`, less the parts that do not apply.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    cause: Cause,
+    path: Option<PathBuf>,
+    line: Option<u64>,
+    column: Option<usize>,
+    source_line: Option<Vec<u8>>,
+    pattern: Option<Vec<u8>>,
+}
+
+impl Error {
+    /// What is wrong.
+    pub fn cause(&self) -> &Cause {
+        &self.0.cause
+    }
+
+    /// The file at fault.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    /// The line at fault, counted from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// The byte of that line at which the fault starts, counted from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.column
+    }
+
+    /// The text of the line at fault.
+    pub fn source_line(&self) -> Option<&[u8]> {
+        self.0.source_line.as_deref()
+    }
+
+    /// The pattern of the entry at fault. In the binary form, its key.
+    pub fn pattern(&self) -> Option<&[u8]> {
+        self.0.pattern.as_deref()
+    }
+
+    pub(super) fn io(error: io::Error, path: &Path) -> Self {
+        Self::from(error).in_file(path)
+    }
+
+    pub(super) fn in_file(mut self, path: &Path) -> Self {
+        self.0.path = Some(path.to_owned());
+        self
+    }
+
+    pub(super) fn in_entry(mut self, pattern: &[u8]) -> Self {
+        self.0.pattern = Some(pattern.to_vec());
+        self
+    }
+
+    pub(super) fn at(mut self, line: u64, offset: usize) -> Self {
+        (self.0.line, self.0.column) = (Some(line), Some(offset + 1));
+        self
+    }
+
+    pub(super) fn showing(mut self, source_line: &[u8]) -> Self {
+        self.0.source_line = Some(source_line.to_vec());
+        self
+    }
+}
+
+impl From<Cause> for Error {
+    #[cold]
+    fn from(cause: Cause) -> Self {
+        Self(Box::new(Details {
+            cause,
+            path: None,
+            line: None,
+            column: None,
+            source_line: None,
+            pattern: None,
+        }))
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Cause::Io(error).into()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(path) = self.path() {
+            write!(f, "{}:", path.display())?;
+            if let (Some(line), Some(column)) = (self.line(), self.column()) {
+                write!(f, "{line}:{column}:")?;
+            }
+            f.write_str(" ")?;
+        }
+        write!(f, "{}", self.cause())?;
+        match self.pattern() {
+            Some(pattern) => write!(f, " (in \"{}\")", printable(pattern)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A cause and its place, before the reader has added the path, the pattern and the source line.
+#[derive(Debug)]
+pub(super) struct Fault {
+    pub cause: Cause,
+    pub place: Place,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Place {
+    /// This byte of the current line.
+    Offset(usize),
+    /// This byte of an earlier line.
+    Earlier { line: u64, offset: usize },
+    /// The line that opened the current entry.
+    Entry,
+}
+
+/// A name as it can be shown on a terminal: cut to 200 characters, with control characters and
+/// bytes that are not UTF-8 as octal escapes.
+pub fn printable(name: &[u8]) -> String {
+    const MOST: usize = 200;
+    let mut shown = String::new();
+    for (count, (start, end, character)) in bstr::ByteSlice::char_indices(name).enumerate() {
+        if count == MOST {
+            shown.push('…');
+            break;
+        }
+        let bytes = &name[start..end];
+        if character.is_control() || str::from_utf8(bytes).is_err() {
+            shown.extend(bytes.iter().map(|byte| format!("\\{byte:03o}")));
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}

@@ -1,0 +1,265 @@
+//! Turns the label lines of one entry into runs of frames.
+
+use super::FrameOptions;
+use super::utterance::StoredRun;
+use crate::mlf::error::{Fault, Place};
+use crate::mlf::text::{Field, Fields};
+use crate::mlf::{Cause, LabelLine, printable};
+
+/// It notes each fault and carries on, so that one pass can find them all.
+#[derive(Debug)]
+pub struct Framer<'a> {
+    options: &'a FrameOptions,
+    period: f64,
+    class_limit: usize,
+    pub runs: Vec<StoredRun>,
+    pub faults: Vec<Fault>,
+    pub dropped: u64,
+    /// Where the previous line ended, in ticks and in frames. NaN ticks after a line with no
+    /// usable times, so that no gap is blamed on the next one.
+    end: f64,
+    frame: u32,
+    alternative: usize,
+    lacks_times: bool,
+    /// The label that is open, at a level above 0.
+    higher: Option<Higher>,
+    lacks_level: bool,
+}
+
+#[derive(Debug)]
+struct Higher {
+    class: u32,
+    place: Place,
+    lasts: bool,
+    has_run: bool,
+}
+
+/// What a line adds to its label.
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    Nothing,
+    LessThanFrame,
+    Frames,
+}
+
+impl<'a> Framer<'a> {
+    pub fn new(options: &'a FrameOptions) -> Self {
+        Self {
+            options,
+            period: options.read.frame_period.get().into(),
+            class_limit: options.class_limit(),
+            runs: Vec::new(),
+            faults: Vec::new(),
+            dropped: 0,
+            end: 0.0,
+            frame: 0,
+            alternative: 0,
+            lacks_times: false,
+            higher: None,
+            lacks_level: false,
+        }
+    }
+
+    pub fn begin_entry(&mut self) {
+        let mut runs = std::mem::take(&mut self.runs);
+        runs.clear();
+        *self = Self {
+            runs,
+            ..Self::new(self.options)
+        };
+    }
+
+    pub fn next_alternative(&mut self) {
+        self.alternative += 1;
+        if self.options.alternative.is_none() && self.alternative == 1 {
+            self.fault(Cause::SeveralAlternatives, Place::Offset(0));
+        }
+    }
+
+    pub fn end_entry(&mut self, had_fault: bool) {
+        self.close_higher();
+        match self.options.alternative {
+            Some(chosen) if chosen > self.alternative => {
+                self.fault(Cause::NoSuchAlternative(chosen), Place::Entry);
+            }
+            _ if self.runs.is_empty() && !had_fault && self.faults.is_empty() => {
+                self.fault(Cause::NoFrames, Place::Entry);
+            }
+            _ => {}
+        }
+    }
+
+    /// Notes that a line could not be read.
+    pub fn lose_place(&mut self) {
+        self.end = f64::NAN;
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, line: &LabelLine<'_>) {
+        if self.alternative != self.options.alternative.unwrap_or(0) {
+            return;
+        }
+        if self.options.level > 0 {
+            return self.push_higher(*line);
+        }
+        match self.advance(line, false) {
+            Extent::Frames => {
+                let class = self.class(line.name, line.rest);
+                self.runs.push(StoredRun {
+                    class,
+                    end: self.frame,
+                });
+            }
+            Extent::LessThanFrame => self.too_short(Place::Offset(line.offset)),
+            Extent::Nothing => {}
+        }
+    }
+
+    #[inline(never)]
+    fn push_higher(&mut self, line: LabelLine<'_>) {
+        let named = line.level(self.options.level);
+        if let Some((name, rest)) = named {
+            self.close_higher();
+            self.higher = Some(Higher {
+                class: self.class(name, rest),
+                place: Place::Earlier {
+                    line: line.number,
+                    offset: name.offset,
+                },
+                lasts: false,
+                has_run: false,
+            });
+        }
+        let extent = self.advance(&line, named.is_none() && self.higher.is_some());
+        let Some(label) = &mut self.higher else {
+            if extent != Extent::Nothing && !std::mem::replace(&mut self.lacks_level, true) {
+                self.fault(
+                    Cause::NoSuchLevel(self.options.level),
+                    Place::Offset(line.offset),
+                );
+            }
+            return;
+        };
+        label.lasts |= extent != Extent::Nothing;
+        if self.frame > self.runs.last().map_or(0, |run| run.end) {
+            if std::mem::replace(&mut label.has_run, true) {
+                self.runs.pop();
+            }
+            self.runs.push(StoredRun {
+                class: label.class,
+                end: self.frame,
+            });
+        }
+    }
+
+    fn close_higher(&mut self) {
+        if let Some(Higher {
+            place,
+            lasts: true,
+            has_run: false,
+            ..
+        }) = self.higher.take()
+        {
+            self.too_short(place);
+        }
+    }
+
+    /// Moves to the end of `line`, which `continues` a higher-level label or starts a new one.
+    #[inline(always)]
+    fn advance(&mut self, line: &LabelLine<'_>, continues: bool) -> Extent {
+        let place = Place::Offset(line.offset);
+        let (Some(start), Some(end)) = (line.start, line.end) else {
+            self.lose_place();
+            if !std::mem::replace(&mut self.lacks_times, true) {
+                self.fault(Cause::NoTimes, place);
+            }
+            return Extent::Nothing;
+        };
+        // HVite's times can be a tick out, which may round to another frame.
+        let follows_on = (start - self.end).abs() <= 1.0;
+        if !follows_on {
+            self.jump(start, place, continues);
+        }
+        if end == start || end == self.end {
+            return Extent::Nothing;
+        }
+        let frame = self.frame_at(end);
+        let (Some(frame), true) = (frame, end > start.max(self.end)) else {
+            self.lose_place();
+            self.fault(
+                frame.map_or(Cause::TooManyFrames, |_| Cause::EndBeforeStart),
+                place,
+            );
+            return Extent::Nothing;
+        };
+        self.end = end;
+        if std::mem::replace(&mut self.frame, frame) < frame {
+            Extent::Frames
+        } else {
+            Extent::LessThanFrame
+        }
+    }
+
+    /// Moves to a start that is not the previous end.
+    #[inline(never)]
+    fn jump(&mut self, start: f64, place: Place, continues: bool) {
+        // A start that is out of range is reported with its end.
+        let frame = self.frame_at(start).unwrap_or(self.frame);
+        match self.options.fill_gaps {
+            _ if self.end.is_nan() || frame == self.frame => {}
+            _ if frame < self.frame => self.fault(Cause::Overlap, place),
+            // A higher-level label lasts until the next of its level.
+            Some(_) if continues => {}
+            Some(class) => self.runs.push(StoredRun { class, end: frame }),
+            None if self.frame == 0 => self.fault(Cause::LateStart(frame), place),
+            None => self.fault(Cause::Gap(self.frame..frame), place),
+        }
+        (self.end, self.frame) = (start, frame);
+    }
+
+    #[inline(always)]
+    fn frame_at(&self, ticks: f64) -> Option<u32> {
+        let frame = ticks / self.period + 0.5;
+        (frame < 4_294_967_296.0).then_some(frame as u32)
+    }
+
+    /// The class of a name and the fields after it, or 0 after a fault.
+    #[inline(always)]
+    fn class(&mut self, name: Field<'_>, mut rest: Fields<'_>) -> u32 {
+        let class = match &self.options.states {
+            Some(states) => states.id_of_field(name),
+            None => rest.next().and_then(|id| id.class_id()),
+        };
+        match class {
+            Some(class) if (class as usize) < self.class_limit => class,
+            _ => self.bad_class(class, name.bytes, name.offset),
+        }
+    }
+
+    #[cold]
+    fn bad_class(&mut self, class: Option<u32>, name: &[u8], offset: usize) -> u32 {
+        let cause = match (class, &self.options.states) {
+            (Some(class), _) => Cause::ClassOutOfRange {
+                class,
+                dimension: self.class_limit,
+            },
+            (None, Some(_)) => Cause::UnknownState(printable(name)),
+            (None, None) => Cause::NoClassId,
+        };
+        self.fault(cause, Place::Offset(offset));
+        0
+    }
+
+    fn too_short(&mut self, place: Place) {
+        if self.options.drop_short {
+            self.dropped += 1;
+        } else {
+            self.fault(Cause::ShorterThanFrame, place);
+        }
+    }
+
+    #[cold]
+    fn fault(&mut self, cause: Cause, place: Place) {
+        self.faults.push(Fault { cause, place });
+    }
+}

@@ -1,0 +1,47 @@
+//! From a pattern or path to the key of an utterance.
+
+use memchr::{memrchr, memrchr2};
+
+/// How a pattern, or a script file's logical name, becomes a key.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub enum KeyRule {
+    /// Without one leading `*/` and the extension: `*/dr1/sa1.lab` gives `dr1/sa1`.
+    #[default]
+    Path,
+    /// Without any directory and the extension: `*/dr1/sa1.lab` gives `sa1`.
+    BaseName,
+    /// The pattern as it stands.
+    Verbatim,
+}
+
+impl KeyRule {
+    /// The key of `pattern`.
+    pub fn key(self, pattern: &[u8]) -> &[u8] {
+        let stem = &pattern[..pattern.len() - extension(pattern).len()];
+        match self {
+            Self::Path => after_any_directory(stem).unwrap_or(stem),
+            Self::BaseName => base_name(stem),
+            Self::Verbatim => pattern,
+        }
+    }
+}
+
+/// What follows a leading `*/` or `*\`.
+pub(super) fn after_any_directory(pattern: &[u8]) -> Option<&[u8]> {
+    match pattern {
+        [b'*', b'/' | b'\\', rest @ ..] => Some(rest),
+        _ => None,
+    }
+}
+
+/// The last component of a path written with either kind of slash.
+pub(super) fn base_name(path: &[u8]) -> &[u8] {
+    memrchr2(b'/', b'\\', path).map_or(path, |slash| &path[slash + 1..])
+}
+
+/// The extension of the last component, with its dot. Empty if there is none.
+pub(super) fn extension(path: &[u8]) -> &[u8] {
+    let base = base_name(path);
+    memrchr(b'.', base).map_or(&[], |dot| &base[dot..])
+}

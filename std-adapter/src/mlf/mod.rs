@@ -1,0 +1,36 @@
+//! HTK label files: master label files (MLFs), plain `.lab` and `.rec` files, and the frame labels
+//! that a speech model is trained against.
+//!
+//! | to | use |
+//! | --- | --- |
+//! | get one class id a frame | [`FrameLabels`], or [`ChunkIndex`] if they do not fit in memory |
+//! | stream a file's lines or entries | [`Reader`] |
+//!
+//! Names, patterns and keys are bytes, since files come in UTF-8, GBK and Latin-1 alike. Times are
+//! in ticks of 100 ns. Levels and alternatives are counted from 0.
+
+mod cause;
+mod error;
+mod frames;
+mod key;
+mod label_line;
+mod options;
+mod reader;
+mod script;
+mod states;
+mod text;
+mod transcription;
+
+pub use cause::Cause;
+pub use error::{Error, printable};
+pub use frames::{
+    Chunk, ChunkIndex, Frame, FrameLabels, FrameLoader, FrameOptions, Report, Run, Sequence,
+    SparseColumns, Utterance,
+};
+pub use key::KeyRule;
+pub use label_line::LabelLine;
+pub use options::{ReadOptions, TICKS_PER_SECOND, TimeUnit};
+pub use reader::{Event, Reader};
+pub use script::{Script, ScriptLine};
+pub use states::StateList;
+pub use transcription::{Definition, Directive, Entry, Label, Level, Search};

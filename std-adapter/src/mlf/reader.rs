@@ -1,0 +1,400 @@
+//! The streaming reader: a file's lines as a sequence of events.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+
+use super::error::{Fault, Place};
+use super::text::syntax::{HEADER, Head, Inside, skip_blanks};
+use super::text::{Lines, open, trim};
+use super::{Cause, Directive, Error, LabelLine, ReadOptions, TICKS_PER_SECOND, TimeUnit};
+
+/// One step through a label file. Every `Entry` is followed, after its labels, by an `End`.
+#[derive(Debug, Clone, Copy)]
+pub enum Event<'a> {
+    /// An entry begins.
+    Entry {
+        /// Its pattern. For a plain label file, the file's name.
+        pattern: &'a [u8],
+    },
+    /// A label line.
+    Label(LabelLine<'a>),
+    /// `///`: the entry's next alternative begins.
+    Alternative,
+    /// The entry is over.
+    End {
+        /// False if its dot is missing.
+        terminated: bool,
+    },
+    /// A pattern whose labels are in a directory.
+    Directive(&'a Directive),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum State {
+    /// Nothing but blanks so far: this may be a plain label file.
+    Start,
+    BetweenEntries,
+    /// Passing over the lines of an entry whose pattern could not be read.
+    Skipping,
+    InEntry,
+    /// A missing dot has been reported, and the entry's `End` is due.
+    Interrupted,
+    Finished,
+}
+
+/// Reads a master label file or a plain label file from any [`Read`], with no allocation per line.
+///
+/// [`next_event`](Self::next_event) lends each line in turn. As an [`Iterator`], the reader gives
+/// whole [`Definition`](super::Definition)s instead. Either way it can go on after an error,
+/// unless that [is fatal](Cause::is_fatal).
+///
+/// ```
+/// use logitkit::mlf::{Event, ReadOptions, Reader};
+///
+/// let text = "#!MLF!#\n\"*/a.lab\"\n0 200000 sil\n200000 500000 ah -3.5\n.\n";
+/// let mut reader = Reader::new(text.as_bytes(), "a.mlf", ReadOptions::default());
+/// let mut silences = 0;
+/// while let Some(event) = reader.next_event()? {
+///     if let Event::Label(label) = event {
+///         silences += usize::from(label.name() == b"sil");
+///     }
+/// }
+/// assert_eq!(silences, 1);
+/// # Ok::<(), logitkit::mlf::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Reader<R> {
+    lines: Lines<R>,
+    options: ReadOptions,
+    /// `None` until the first timed entry has shown it.
+    time_unit: Option<TimeUnit>,
+    state: State,
+    /// The part of the current line that has yet to be read starts here.
+    leftover: Option<usize>,
+    current: Current,
+    directive: Option<Directive>,
+}
+
+/// The latest definition.
+#[derive(Debug, Default)]
+struct Current {
+    pattern: Vec<u8>,
+    first_line: Vec<u8>,
+    line_number: u64,
+    offset: usize,
+    bytes: Range<u64>,
+    is_plain_file: bool,
+}
+
+impl Reader<File> {
+    /// Opens the file at `path`.
+    pub fn open(path: impl AsRef<Path>, options: ReadOptions) -> Result<Self, Error> {
+        Ok(Self::new(open(path.as_ref())?, path, options))
+    }
+}
+
+impl<R: Read> Reader<R> {
+    /// Reads from `input`, which needs no buffering. `path` is never opened: it names the input
+    /// in errors, and its last component names the entry of a plain label file.
+    pub fn new(input: R, path: impl AsRef<Path>, options: ReadOptions) -> Self {
+        Self {
+            lines: Lines::new(input, path.as_ref(), &options),
+            options,
+            time_unit: options.time_unit.or(Some(TimeUnit::Ticks)),
+            state: State::Start,
+            leftover: None,
+            current: Current::default(),
+            directive: None,
+        }
+    }
+
+    /// Where the options give no time unit, takes the times for frame numbers if, in the first
+    /// timed entry, each is plain digits below 99,999 and each line's fourth field is a class id.
+    #[must_use]
+    pub fn detect_time_unit(mut self) -> Self {
+        self.time_unit = self.options.time_unit;
+        self
+    }
+
+    /// The next event, or `None` at the end of the input.
+    #[inline(always)]
+    pub fn next_event(&mut self) -> Result<Option<Event<'_>>, Error> {
+        while self.state == State::InEntry {
+            let Some(offset) = self.next_line()? else {
+                self.state = State::Finished;
+                return Ok(Some(self.end_entry(0, self.current.is_plain_file)));
+            };
+            let line = self.lines.text();
+            let limit = self.options.max_entry_bytes;
+            if self.lines.position(line.len()) - self.current.bytes.start > limit {
+                let cause = Cause::EntryTooLong(limit);
+                return Err(self.finish(self.entry_error(cause)));
+            }
+            match Inside::of(&line[offset..], &self.current.pattern) {
+                Inside::Blank => {}
+                Inside::Label => return self.label(offset).map(|line| Some(Event::Label(line))),
+                Inside::Alternative => return Ok(Some(Event::Alternative)),
+                Inside::Dot => {
+                    (self.state, self.leftover) = (State::BetweenEntries, Some(offset + 1));
+                    return Ok(Some(self.end_entry(offset + 1, true)));
+                }
+                Inside::Definition => {
+                    (self.state, self.leftover) = (State::Interrupted, Some(offset));
+                    return Err(self.line_error(Cause::MissingDot, offset));
+                }
+            }
+        }
+        Ok(match self.next_outside_entry()? {
+            Outside::Entry => Some(Event::Entry {
+                pattern: &self.current.pattern,
+            }),
+            Outside::Directive => self.directive.as_ref().map(Event::Directive),
+            Outside::MissingEnd => Some(Event::End { terminated: false }),
+            Outside::EndOfInput => None,
+        })
+    }
+
+    /// Moves to the next line or leftover, and returns where its text starts.
+    #[inline(always)]
+    fn next_line(&mut self) -> Result<Option<usize>, Error> {
+        let from = match self.leftover.take() {
+            Some(from) => from,
+            None => match self.lines.advance() {
+                Ok(true) => 0,
+                Ok(false) => return Ok(None),
+                Err(error) => return Err(self.finish(error)),
+            },
+        };
+        Ok(Some(skip_blanks(self.lines.text(), from)))
+    }
+
+    #[inline(always)]
+    fn label(&mut self, offset: usize) -> Result<LabelLine<'_>, Error> {
+        if self.time_unit.is_none() {
+            self.look_for_time_unit(offset)?;
+        }
+        let unquoted = self.lines.unquote(offset);
+        unquoted.map_err(|error| error.in_entry(&self.current.pattern))?;
+        let mut label = LabelLine::parse(self.lines.fields(offset), self.lines.number())
+            .map_err(|cause| self.line_error(cause, offset))?;
+        if self.time_unit != Some(TimeUnit::Ticks) {
+            label.start = label.start.map(|time| self.ticks(time));
+            label.end = label.end.map(|time| self.ticks(time));
+        }
+        if label.start == Some(f64::INFINITY) || label.end == Some(f64::INFINITY) {
+            return Err(self.line_error(Cause::InfiniteTime, offset));
+        }
+        Ok(label)
+    }
+
+    #[inline(always)]
+    fn ticks(&self, time: f64) -> f64 {
+        match self.time_unit {
+            Some(TimeUnit::Frames) => time * f64::from(self.options.frame_period.get()),
+            Some(TimeUnit::Seconds) => (time * TICKS_PER_SECOND).round(),
+            Some(TimeUnit::Ticks) | None => time,
+        }
+    }
+
+    /// If the current line is timed, settles the unit from the rest of its entry, and comes back.
+    #[inline(never)]
+    fn look_for_time_unit(&mut self, offset: usize) -> Result<(), Error> {
+        let is_timed = matches!(self.lines.text()[offset], b'0'..=b'9' | b'+' | b'-')
+            && self.lines.unquote(offset).is_ok()
+            && LabelLine::parse(self.lines.fields(offset), 0)
+                .is_ok_and(|label| label.start.or(label.end).is_some());
+        if !is_timed {
+            return Ok(());
+        }
+        self.lines.mark();
+        let mut unit = TimeUnit::Frames;
+        let mut next = Some(offset);
+        while let Some(offset) = next
+            && self.lines.position(0) - self.current.bytes.start <= self.options.max_entry_bytes
+        {
+            match Inside::of(&self.lines.text()[offset..], &self.current.pattern) {
+                Inside::Dot | Inside::Definition => break,
+                Inside::Label if !self.holds_frame_numbers(offset) => {
+                    unit = TimeUnit::Ticks;
+                    break;
+                }
+                _ => next = self.next_line()?,
+            }
+        }
+        self.time_unit = Some(unit);
+        self.lines.rewind();
+        self.next_line().map(drop)
+    }
+
+    fn holds_frame_numbers(&mut self, offset: usize) -> bool {
+        if self.lines.unquote(offset).is_err() {
+            return false;
+        }
+        let mut fields = self.lines.fields(offset);
+        let mut is_frame = || {
+            fields
+                .next()
+                .and_then(|time| time.digits())
+                .is_some_and(|time| time < 99_999)
+        };
+        is_frame() && is_frame() && fields.nth(1).is_some_and(|id| id.class_id().is_some())
+    }
+
+    #[inline(never)]
+    fn next_outside_entry(&mut self) -> Result<Outside, Error> {
+        match self.state {
+            State::Finished => return Ok(Outside::EndOfInput),
+            State::Interrupted => {
+                self.state = State::BetweenEntries;
+                return Ok(Outside::MissingEnd);
+            }
+            _ => {}
+        }
+        while let Some(offset) = self.next_line()? {
+            let text = trim(&self.lines.text()[offset..]);
+            if text.is_empty() {
+                continue;
+            }
+            if text.starts_with(HEADER) {
+                (self.state, self.leftover) = (State::BetweenEntries, Some(offset + HEADER.len()));
+                continue;
+            }
+            let kind = Inside::of(text, &self.current.pattern);
+            if self.state == State::Skipping && kind != Inside::Definition {
+                if kind == Inside::Dot {
+                    (self.state, self.leftover) = (State::BetweenEntries, Some(offset + 1));
+                }
+                continue;
+            }
+            return match Head::parse(text) {
+                Ok(Head { pattern, directive }) => {
+                    self.current.begin(pattern, &self.lines, offset, false);
+                    self.directive = directive.map(|(search, directory)| Directive {
+                        pattern: pattern.to_vec(),
+                        search,
+                        directory: directory.to_vec(),
+                    });
+                    let outside;
+                    (self.state, outside) = match directive {
+                        Some(_) => (State::BetweenEntries, Outside::Directive),
+                        None => (State::InEntry, Outside::Entry),
+                    };
+                    Ok(outside)
+                }
+                Err(_) if self.state == State::Start => {
+                    let name = self.lines.path().file_name().unwrap_or_default();
+                    self.current
+                        .begin(name.as_encoded_bytes(), &self.lines, offset, true);
+                    (self.state, self.leftover) = (State::InEntry, Some(offset));
+                    Ok(Outside::Entry)
+                }
+                Err(cause) => {
+                    if kind != Inside::Dot {
+                        self.state = State::Skipping;
+                    }
+                    Err(self.lines.error(cause, offset))
+                }
+            };
+        }
+        self.state = State::Finished;
+        Ok(Outside::EndOfInput)
+    }
+
+    #[inline(always)]
+    fn end_entry(&mut self, offset: usize, terminated: bool) -> Event<'static> {
+        self.current.bytes.end = self.lines.position(offset);
+        Event::End { terminated }
+    }
+
+    /// Ends the input at a fatal error.
+    #[cold]
+    fn finish(&mut self, error: Error) -> Error {
+        match std::mem::replace(&mut self.state, State::Finished) {
+            State::InEntry => error.in_entry(&self.current.pattern),
+            _ => error,
+        }
+    }
+}
+
+/// What was found outside an entry.
+enum Outside {
+    Entry,
+    Directive,
+    MissingEnd,
+    EndOfInput,
+}
+
+impl Current {
+    fn begin<R>(&mut self, pattern: &[u8], lines: &Lines<R>, offset: usize, is_plain_file: bool) {
+        pattern.clone_into(&mut self.pattern);
+        lines.text().clone_into(&mut self.first_line);
+        (self.line_number, self.offset) = (lines.number(), offset);
+        self.bytes = lines.position(offset)..lines.position(offset);
+        self.is_plain_file = is_plain_file;
+    }
+}
+
+impl<R> Reader<R> {
+    /// An error that points at the first line of the latest definition, for a fault that the
+    /// caller finds in it.
+    #[cold]
+    pub fn entry_error(&self, cause: Cause) -> Error {
+        let Current {
+            pattern,
+            first_line,
+            line_number,
+            offset,
+            ..
+        } = &self.current;
+        let error = Error::from(cause)
+            .in_file(self.lines.path())
+            .in_entry(pattern);
+        error.at(*line_number, *offset).showing(first_line)
+    }
+
+    #[cold]
+    fn line_error(&self, cause: Cause, offset: usize) -> Error {
+        self.lines
+            .error(cause, offset)
+            .in_entry(&self.current.pattern)
+    }
+
+    #[cold]
+    pub(super) fn locate(&self, Fault { cause, place }: Fault) -> Error {
+        match place {
+            Place::Offset(offset) => self.line_error(cause, offset),
+            Place::Entry => self.entry_error(cause),
+            Place::Earlier { line, offset } => Error::from(cause)
+                .in_file(self.lines.path())
+                .in_entry(&self.current.pattern)
+                .at(line, offset),
+        }
+    }
+
+    /// The unit in use, once it is known.
+    pub(super) fn time_unit(&self) -> Option<TimeUnit> {
+        self.time_unit
+    }
+
+    /// The latest definition's pattern.
+    pub(super) fn pattern(&self) -> &[u8] {
+        &self.current.pattern
+    }
+
+    /// The number of the latest definition's first line.
+    pub(super) fn entry_line(&self) -> u64 {
+        self.current.line_number
+    }
+
+    /// The latest entry's place in the input. Its end is known once the entry is over.
+    pub(super) fn entry_bytes(&self) -> Range<u64> {
+        self.current.bytes.clone()
+    }
+
+    /// Whether the latest entry was ended by the end of the input.
+    pub(super) fn is_finished(&self) -> bool {
+        self.state == State::Finished
+    }
+}

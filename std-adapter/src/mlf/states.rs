@@ -1,0 +1,103 @@
+//! State lists: the class id of each name.
+
+use std::io::Read;
+use std::path::Path;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashMap;
+
+use super::text::syntax::skip_blanks;
+use super::text::{Field, Lines, open};
+use super::{Cause, Error, ReadOptions, printable};
+
+/// Names, one a line, numbered from 0 in order. Blank lines do not count.
+///
+/// Quotes and escapes work as they do in a label file.
+///
+/// ```
+/// use logitkit::mlf::{ReadOptions, StateList};
+///
+/// let states = StateList::read("sil\nah\n".as_bytes(), "states.list", ReadOptions::default())?;
+/// assert_eq!(states.id("ah"), Some(1));
+/// assert_eq!(states.name(0), Some(&b"sil"[..]));
+/// # Ok::<(), logitkit::mlf::Error>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct StateList {
+    names: Vec<Box<[u8]>>,
+    ids: HashMap<Box<[u8]>, u32, RandomState>,
+    /// The short names again, as integers, which hash and compare without a branch on the length.
+    packed_ids: HashMap<u128, u32, RandomState>,
+}
+
+impl StateList {
+    /// Reads the file at `path` with the default options.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::read(open(path.as_ref())?, path, ReadOptions::default())
+    }
+
+    /// Reads from `input`, which `path` names in errors. A repeated name is an error, and so is
+    /// an empty list.
+    pub fn read(
+        input: impl Read,
+        path: impl AsRef<Path>,
+        options: ReadOptions,
+    ) -> Result<Self, Error> {
+        let mut lines = Lines::new(input, path.as_ref(), &options);
+        let mut list = Self::default();
+        while lines.advance()? {
+            let offset = skip_blanks(lines.text(), 0);
+            lines.unquote(offset)?;
+            let mut fields = lines.fields(offset);
+            let Some(name) = fields.next() else { continue };
+            if let Some(second) = fields.next() {
+                return Err(lines.error(Cause::SeveralStatesOnLine, second.offset));
+            }
+            list.push(name)
+                .map_err(|cause| lines.error(cause, offset))?;
+        }
+        if list.is_empty() {
+            return Err(Error::from(Cause::NothingLoaded).in_file(path.as_ref()));
+        }
+        Ok(list)
+    }
+
+    fn push(&mut self, name: Field<'_>) -> Result<(), Cause> {
+        let id = u32::try_from(self.len()).map_err(|_| Cause::BadOption("too many states"))?;
+        if self.ids.insert(name.bytes.into(), id).is_some() {
+            return Err(Cause::RepeatedState(printable(name.bytes)));
+        }
+        self.packed_ids
+            .extend(name.packed().map(|packed| (packed, id)));
+        self.names.push(name.bytes.into());
+        Ok(())
+    }
+
+    /// The number of states.
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    /// Whether there are no states.
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+
+    /// The class id of `name`.
+    pub fn id(&self, name: impl AsRef<[u8]>) -> Option<u32> {
+        self.ids.get(name.as_ref()).copied()
+    }
+
+    /// The name of class `id`.
+    pub fn name(&self, id: u32) -> Option<&[u8]> {
+        self.names.get(id as usize).map(|name| &**name)
+    }
+
+    #[inline(always)]
+    pub(super) fn id_of_field(&self, name: Field<'_>) -> Option<u32> {
+        match name.packed() {
+            Some(packed) => self.packed_ids.get(&packed).copied(),
+            None => self.id(name.bytes),
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Splits a line at its blanks.
+
+use std::ops::Range;
+
+use super::quoting::Span;
+use super::{is_blank, number, positions_of, window};
+
+/// One field of a line, with quotes and escapes resolved.
+#[derive(Debug, Clone, Copy)]
+pub struct Field<'a> {
+    pub bytes: &'a [u8],
+    /// Where the field starts in its line.
+    pub offset: usize,
+    /// The first bytes of the field, then whatever follows it.
+    head: &'a [u8; 16],
+    /// Quoted or escaped, and so never a number.
+    literal: bool,
+}
+
+impl Field<'_> {
+    /// The value of a field of up to 16 digits and nothing else.
+    #[inline(always)]
+    pub fn digits(&self) -> Option<u64> {
+        number::digits(self.bytes, self.head).filter(|_| !self.literal)
+    }
+
+    /// The value of a field that the format takes for a number.
+    #[inline(always)]
+    pub fn number(&self) -> Option<f64> {
+        number::decimal(self.bytes).filter(|_| !self.literal)
+    }
+
+    /// As [`number`](Self::number), but quicker where whole numbers are the rule.
+    #[inline(always)]
+    pub fn time(&self) -> Option<f64> {
+        match self.digits() {
+            // By way of i64, the conversion is one instruction.
+            Some(whole) => Some(whole as i64 as f64),
+            None => self.number(),
+        }
+    }
+
+    /// The class id that the field spells.
+    #[inline(always)]
+    pub fn class_id(&self) -> Option<u32> {
+        self.digits()?.try_into().ok()
+    }
+
+    /// A field of up to 15 bytes as one integer, which no other field shares.
+    #[inline(always)]
+    pub fn packed(&self) -> Option<u128> {
+        let length = self.bytes.len();
+        let mask = LOW_BYTES.get(length)?;
+        Some(u128::from_le_bytes(*self.head) & mask | (length as u128) << 120)
+    }
+}
+
+/// Entry `n` has its low `n` bytes set.
+const LOW_BYTES: [u128; 16] = {
+    let mut masks = [0; 16];
+    let mut n = 0;
+    while n < 16 {
+        masks[n] = (1 << (8 * n)) - 1;
+        n += 1;
+    }
+    masks
+};
+
+/// The fields of a line that are still to come.
+#[derive(Debug, Clone, Copy)]
+pub struct Fields<'a> {
+    padded: &'a [u8],
+    /// What is left to split of a line with no quote or backslash.
+    at: usize,
+    end: usize,
+    /// What is left of any other line, which was split beforehand.
+    spans: &'a [Span],
+}
+
+impl<'a> Fields<'a> {
+    #[inline(always)]
+    pub(super) fn plain(padded: &'a [u8], line: Range<usize>) -> Self {
+        Self {
+            padded,
+            at: line.start,
+            end: line.end,
+            spans: &[],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn split(padded: &'a [u8], spans: &'a [Span]) -> Self {
+        Self {
+            padded,
+            at: 0,
+            end: 0,
+            spans,
+        }
+    }
+}
+
+impl<'a> Iterator for Fields<'a> {
+    type Item = Field<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Field<'a>> {
+        while self.at < self.end {
+            let start = self.at;
+            let head = window(self.padded, start);
+            if is_blank(head[0]) {
+                self.at += 1;
+                continue;
+            }
+            let mut stop = start;
+            let mut blanks = positions_of(b' ', b'\t', head);
+            while blanks == 0 && stop + 16 < self.end {
+                stop += 16;
+                blanks = positions_of(b' ', b'\t', window(self.padded, stop));
+            }
+            let stop = self.end.min(stop + blanks.trailing_zeros() as usize);
+            self.at = stop + 1;
+            let bytes = &self.padded[start..stop];
+            return Some(Field {
+                bytes,
+                offset: start,
+                head,
+                literal: false,
+            });
+        }
+        let span = self.spans.split_off_first()?;
+        Some(Field {
+            bytes: &self.padded[span.bytes.clone()],
+            offset: span.offset,
+            head: window(self.padded, span.bytes.start),
+            literal: span.literal,
+        })
+    }
+}

@@ -1,0 +1,258 @@
+//! Splits a stream into numbered lines, in one reused buffer.
+
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use memchr::{memchr, memchr2, memchr3};
+
+use super::{Fields, PADDING, Unquoted, positions_of, window};
+use crate::mlf::{Cause, Error, ReadOptions};
+
+/// Small enough to stay in the L2 cache between the read and the parse.
+const READ_SIZE: usize = 128 << 10;
+
+pub fn open(path: &Path) -> Result<File, Error> {
+    File::open(path).map_err(|error| Error::io(error, path))
+}
+
+/// Why no more bytes will come.
+#[derive(Debug, Clone, Copy)]
+enum Stop {
+    EndOfInput,
+    Nul,
+}
+
+/// A line to come back to.
+#[derive(Debug, Clone, Copy)]
+pub struct Mark {
+    position: u64,
+    number: u64,
+}
+
+#[derive(Debug)]
+pub struct Lines<R> {
+    input: DecodeReaderBytes<R, Vec<u8>>,
+    path: PathBuf,
+    escapes: bool,
+    max_line: usize,
+    /// `buffer[..filled]` is input, which follows `discarded` earlier bytes.
+    buffer: Vec<u8>,
+    filled: usize,
+    discarded: u64,
+    stop: Option<Stop>,
+    mark: Option<Mark>,
+    /// The current line is `buffer[start..end]`, and the one after it starts at `next`.
+    start: usize,
+    end: usize,
+    next: usize,
+    number: u64,
+    /// There is no quote or backslash from the current line up to here.
+    plain_until: usize,
+    unquoted: Unquoted,
+}
+
+impl<R: Read> Lines<R> {
+    pub fn new(input: R, path: &Path, options: &ReadOptions) -> Self {
+        Self {
+            input: DecodeReaderBytesBuilder::new()
+                .utf8_passthru(true)
+                .strip_bom(true)
+                .build(input),
+            path: path.to_owned(),
+            escapes: options.escapes,
+            max_line: options.max_line_bytes,
+            buffer: vec![0; READ_SIZE + PADDING],
+            filled: 0,
+            discarded: 0,
+            stop: None,
+            mark: None,
+            start: 0,
+            end: 0,
+            next: 0,
+            number: 0,
+            plain_until: 0,
+            unquoted: Unquoted::default(),
+        }
+    }
+
+    /// Moves to the next line, which ends at LF, CR or CRLF. False at the end of the input.
+    #[inline(always)]
+    pub fn advance(&mut self) -> Result<bool, Error> {
+        self.start = self.next;
+        self.number += 1;
+        let length = short_line_length(window(&self.buffer, self.start));
+        let end = self.start + length;
+        // The byte after the line's end must be there too, to tell CR from CRLF.
+        if length < PADDING && length <= self.max_line && end + 1 < self.filled {
+            self.end_line_at(end);
+            Ok(true)
+        } else {
+            self.advance_by_search()
+        }
+    }
+
+    #[inline(always)]
+    fn end_line_at(&mut self, end: usize) {
+        self.end = end;
+        self.next = end + 1;
+        if self.buffer[end] == b'\r' && self.buffer[..self.filled].get(end + 1) == Some(&b'\n') {
+            self.next += 1;
+        }
+    }
+
+    /// Finds the end of a line that is long, or not yet wholly in the buffer.
+    #[inline(never)]
+    fn advance_by_search(&mut self) -> Result<bool, Error> {
+        let mut length = 0;
+        loop {
+            let unsearched = &self.buffer[self.start + length..self.filled];
+            let found = memchr2(b'\n', b'\r', unsearched);
+            length += found.unwrap_or(unsearched.len());
+            let end = self.start + length;
+            if length > self.max_line {
+                return Err(self.fatal(Cause::LineTooLong(self.max_line), self.max_line));
+            }
+            let may_be_crlf = || self.buffer[end] == b'\r' && end + 1 == self.filled;
+            match self.stop {
+                None if found.is_none() || may_be_crlf() => self.refill()?,
+                _ if found.is_some() => {
+                    self.end_line_at(end);
+                    return Ok(true);
+                }
+                Some(Stop::Nul) => return Err(self.fatal(Cause::NotText, length)),
+                _ => {
+                    (self.end, self.next) = (end, end);
+                    return Ok(length > 0);
+                }
+            }
+        }
+    }
+
+    /// Reads more input, keeping the current line and everything from the mark on.
+    fn refill(&mut self) -> Result<(), Error> {
+        let keep = self.mark.map_or(self.start, |mark| self.index_of(mark));
+        if keep > 0 {
+            self.buffer.copy_within(keep..self.filled, 0);
+            self.discarded += keep as u64;
+            self.filled -= keep;
+            self.start -= keep;
+        }
+        self.plain_until = 0;
+        if self.filled + PADDING == self.buffer.len() {
+            self.buffer.resize(self.buffer.len() + READ_SIZE, 0);
+        }
+        let room = self.filled..self.buffer.len() - PADDING;
+        match self.input.read(&mut self.buffer[room]) {
+            Ok(0) => self.stop = Some(Stop::EndOfInput),
+            Ok(count) => {
+                let nul = memchr(0, &self.buffer[self.filled..][..count]);
+                self.filled += nul.unwrap_or(count);
+                self.stop = nul.map(|_| Stop::Nul);
+            }
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(Error::io(error, &self.path)),
+        }
+        Ok(())
+    }
+
+    fn fatal(&self, cause: Cause, offset: usize) -> Error {
+        Error::from(cause)
+            .in_file(&self.path)
+            .at(self.number, offset)
+    }
+}
+
+impl<R> Lines<R> {
+    /// The current line, without its line ending.
+    #[inline(always)]
+    pub fn text(&self) -> &[u8] {
+        &self.buffer[self.start..self.end]
+    }
+
+    /// The current line's number, counted from 1.
+    #[inline(always)]
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// Where byte `offset` of the current line lies in the input, not counting a byte-order mark.
+    #[inline(always)]
+    pub fn position(&self, offset: usize) -> u64 {
+        self.discarded + (self.start + offset) as u64
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// An error at byte `offset` of the current line.
+    #[cold]
+    pub fn error(&self, cause: Cause, offset: usize) -> Error {
+        let error = Error::from(cause).in_file(&self.path);
+        error.at(self.number, offset).showing(self.text())
+    }
+
+    /// Resolves the current line's quotes and escapes, for [`fields`](Self::fields) from `offset`.
+    #[inline(always)]
+    pub fn unquote(&mut self, offset: usize) -> Result<(), Error> {
+        if self.end <= self.plain_until {
+            return Ok(());
+        }
+        self.search_and_unquote(offset)
+    }
+
+    /// One search serves all the lines up to the next quote, which is usually the next pattern.
+    #[inline(never)]
+    fn search_and_unquote(&mut self, offset: usize) -> Result<(), Error> {
+        let ahead = &self.buffer[self.start..self.filled];
+        self.plain_until = self.start + memchr3(b'"', b'\'', b'\\', ahead).unwrap_or(ahead.len());
+        if self.end <= self.plain_until {
+            return Ok(());
+        }
+        let line = &self.buffer[self.start..self.end];
+        let outcome = self.unquoted.read(line, offset, self.escapes);
+        outcome.map_err(|backslash| self.error(Cause::TrailingBackslash, backslash))
+    }
+
+    /// The fields of the current line from byte `offset` on. Call [`unquote`](Self::unquote) first.
+    #[inline(always)]
+    pub fn fields(&self, offset: usize) -> Fields<'_> {
+        if self.end <= self.plain_until {
+            Fields::plain(&self.buffer[self.start..], offset..self.end - self.start)
+        } else {
+            self.unquoted.fields()
+        }
+    }
+
+    /// Keeps the input from the current line on, until [`rewind`](Self::rewind).
+    pub fn mark(&mut self) {
+        self.mark = Some(Mark {
+            position: self.position(0),
+            number: self.number,
+        });
+    }
+
+    /// Makes the marked line the next one.
+    pub fn rewind(&mut self) {
+        if let Some(mark) = self.mark.take() {
+            (self.next, self.number) = (self.index_of(mark), mark.number - 1);
+            self.plain_until = 0;
+        }
+    }
+
+    fn index_of(&self, mark: Mark) -> usize {
+        (mark.position - self.discarded) as usize
+    }
+}
+
+/// The bytes before the first line ending in `bytes`, or all of them.
+#[inline(always)]
+fn short_line_length(bytes: &[u8; PADDING]) -> usize {
+    let mut endings = 0;
+    for (index, part) in bytes.as_chunks().0.iter().enumerate() {
+        endings |= u64::from(positions_of(b'\n', b'\r', part)) << (16 * index);
+    }
+    endings.trailing_zeros() as usize
+}

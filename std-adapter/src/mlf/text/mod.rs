@@ -1,0 +1,42 @@
+//! The one tokeniser: bytes to lines, lines to fields, fields to numbers.
+//!
+//! Its buffers always run on for [`PADDING`] bytes past their content, so a whole vector can be
+//! loaded at any line or field, and its end found with no loop over bytes.
+
+mod fields;
+mod lines;
+mod number;
+mod quoting;
+pub(super) mod syntax;
+
+pub(super) use fields::{Field, Fields};
+pub(super) use lines::{Lines, open};
+pub(super) use quoting::Unquoted;
+
+use wide::u8x16;
+
+const PADDING: usize = 64;
+
+pub(super) fn is_blank(byte: u8) -> bool {
+    byte == b' ' || byte == b'\t'
+}
+
+/// `text` without the blanks at either end.
+pub(super) fn trim(mut text: &[u8]) -> &[u8] {
+    while let [b' ' | b'\t', rest @ ..] | [rest @ .., b' ' | b'\t'] = text {
+        text = rest;
+    }
+    text
+}
+
+#[inline(always)]
+fn window<const N: usize>(padded: &[u8], at: usize) -> &[u8; N] {
+    padded[at..at + N].try_into().expect("the range is N long")
+}
+
+/// A bit for each of `bytes` that is `a` or `b`.
+#[inline(always)]
+fn positions_of(a: u8, b: u8, bytes: &[u8; 16]) -> u32 {
+    let bytes = u8x16::from_array(*bytes);
+    (bytes.simd_eq(u8x16::splat(a)) | bytes.simd_eq(u8x16::splat(b))).to_bitmask()
+}

@@ -1,0 +1,43 @@
+//! Which fields are numbers, and their values.
+
+/// The value of a field that starts with a digit or sign, ends with a digit, and is a decimal
+/// number throughout.
+#[inline(always)]
+pub fn decimal(field: &[u8]) -> Option<f64> {
+    let starts_as_number = matches!(field.first()?, b'0'..=b'9' | b'+' | b'-');
+    if starts_as_number && field.last()?.is_ascii_digit() {
+        fast_float2::parse(field).ok()
+    } else {
+        None
+    }
+}
+
+/// The value of a field of 1 to 16 digits. `head` starts with the field.
+#[inline(always)]
+pub fn digits(field: &[u8], head: &[u8; 16]) -> Option<u64> {
+    let first = u64::from_le_bytes(*head.first_chunk()?);
+    match field.len() {
+        length @ 1..=8 => leading_digits(first, length),
+        length @ 9..=16 => {
+            let last = u64::from_le_bytes(*field.last_chunk()?);
+            Some(leading_digits(first, length - 8)? * 100_000_000 + leading_digits(last, 8)?)
+        }
+        _ => None,
+    }
+}
+
+/// The value of the first `count` bytes of `word`, 1 to 8, if they are all digits.
+#[inline(always)]
+fn leading_digits(word: u64, count: usize) -> Option<u64> {
+    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+    // The shift drops what follows the digits, and brings in leading zeros.
+    let values = (word ^ (EACH_BYTE * b'0' as u64)) << (64 - 8 * count);
+    // Adding 118 sets the top bit of a byte from 10 up.
+    if (values.wrapping_add(EACH_BYTE * 118) | values) & (EACH_BYTE * 0x80) != 0 {
+        return None;
+    }
+    // Each multiplication joins neighbours: digits to pairs, pairs to fours, fours to eight.
+    let pairs = (values.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    Some(fours.wrapping_mul(10_000 << 32 | 1) >> 32)
+}

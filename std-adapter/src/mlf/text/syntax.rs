@@ -1,0 +1,122 @@
+//! The lines that give a file its structure: headers, patterns, directives, `///` and dots.
+
+use super::{is_blank, trim};
+use crate::mlf::key::{after_any_directory, extension};
+use crate::mlf::{Cause, Search};
+
+pub const HEADER: &[u8] = b"#!MLF!#";
+pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+/// The line that opens a definition.
+#[derive(Debug, PartialEq)]
+pub struct Head<'a> {
+    pub pattern: &'a [u8],
+    pub directive: Option<(Search, &'a [u8])>,
+}
+
+impl<'a> Head<'a> {
+    /// Reads a line that has no blanks at either end.
+    pub fn parse(text: &'a [u8]) -> Result<Self, Cause> {
+        let (pattern, rest) = quoted(text).ok_or(Cause::ExpectedPattern)?;
+        let (search, rest) = match trim(rest) {
+            [] => {
+                return Ok(Self {
+                    pattern,
+                    directive: None,
+                });
+            }
+            [b'-', b'>', rest @ ..] => (Search::BaseName, rest),
+            [b'=', b'>', rest @ ..] => (Search::Subdirectories, rest),
+            _ => return Err(Cause::BadDirective),
+        };
+        // A file that ends in a directive, with no newline, may have another joined to it.
+        let rest = rest.strip_suffix(HEADER).unwrap_or(rest);
+        let rest = rest.strip_suffix(BYTE_ORDER_MARK).unwrap_or(rest);
+        match quoted(trim(rest)) {
+            Some((directory, [])) => Ok(Self {
+                pattern,
+                directive: Some((search, directory)),
+            }),
+            _ => Err(Cause::BadDirective),
+        }
+    }
+}
+
+/// What stands between the quotes that open `text`, and what follows them. There are no escapes.
+fn quoted(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (&quote @ (b'"' | b'\''), body) = text.split_first()? else {
+        return None;
+    };
+    let close = memchr::memchr_iter(quote, body).find(|&at| {
+        matches!(
+            body[at + 1..],
+            [] | [b' ' | b'\t', ..] | [b'-' | b'=', b'>', ..]
+        )
+    })?;
+    Some((&body[..close], &body[close + 1..]))
+}
+
+/// The first byte of `line`, from `at` on, that is no blank and no byte-order mark.
+#[inline(always)]
+pub fn skip_blanks(line: &[u8], mut at: usize) -> usize {
+    loop {
+        match line[at..] {
+            [byte, ..] if is_blank(byte) => at += 1,
+            [0xef, 0xbb, 0xbf, ..] => at += BYTE_ORDER_MARK.len(),
+            _ => return at,
+        }
+    }
+}
+
+/// What a line inside an entry is.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Inside {
+    Blank,
+    Label,
+    Alternative,
+    /// A dot, perhaps with the start of another file joined to it.
+    Dot,
+    /// A header, pattern or directive, which shows that a dot is missing.
+    Definition,
+}
+
+impl Inside {
+    /// `text` has no leading blanks, and `pattern` is the open entry's.
+    #[inline(always)]
+    pub fn of(text: &[u8], pattern: &[u8]) -> Self {
+        match text.first() {
+            None => Self::Blank,
+            Some(b'.' | b'/' | b'"' | b'#') => Self::of_punctuated(trim(text), pattern),
+            Some(_) => Self::Label,
+        }
+    }
+
+    fn of_punctuated(text: &[u8], pattern: &[u8]) -> Self {
+        let starts_file = |text: &[u8]| {
+            text.starts_with(HEADER) || text.starts_with(b"\"") && Head::parse(text).is_ok()
+        };
+        match text {
+            b"///" => Self::Alternative,
+            [b'.', ..] => match &text[skip_blanks(text, 1)..] {
+                rest if rest.is_empty() || starts_file(rest) => Self::Dot,
+                _ => Self::Label,
+            },
+            [b'"', ..] => match Head::parse(text) {
+                Ok(head) if head.directive.is_some() => Self::Definition,
+                Ok(head) if is_like_pattern(head.pattern, pattern) => Self::Definition,
+                _ => Self::Label,
+            },
+            _ if text.starts_with(HEADER) => Self::Definition,
+            _ => Self::Label,
+        }
+    }
+}
+
+/// Whether `name`, in double quotes inside the entry of `pattern`, is itself taken for a pattern.
+pub fn is_like_pattern(name: &[u8], pattern: &[u8]) -> bool {
+    let own = extension(pattern);
+    after_any_directory(name).is_some()
+        || name.ends_with(b".lab")
+        || name.ends_with(b".rec")
+        || !own.is_empty() && name.ends_with(own)
+}

@@ -1,0 +1,182 @@
+//! The contents of a label file as owned values.
+
+use std::io::Read;
+
+use super::{Error, Event, LabelLine, Reader};
+
+/// What a master label file says about one pattern.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub enum Definition {
+    /// The labels themselves.
+    Entry(Entry),
+    /// Where to look for them.
+    Directive(Directive),
+}
+
+impl Definition {
+    /// The pattern of the file names that this definition is for.
+    pub fn pattern(&self) -> &[u8] {
+        match self {
+            Self::Entry(entry) => &entry.pattern,
+            Self::Directive(directive) => &directive.pattern,
+        }
+    }
+}
+
+/// The transcription of one utterance.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct Entry {
+    /// The pattern, without its quotes. For a plain label file, the file's name.
+    pub pattern: Vec<u8>,
+    /// One list of labels, or several in an N-best entry. Any of them may be empty.
+    pub alternatives: Vec<Vec<Label>>,
+    /// False if the file ended before the entry's dot, so that labels may be missing.
+    pub terminated: bool,
+}
+
+impl Entry {
+    /// An entry with one alternative.
+    pub fn new(pattern: impl Into<Vec<u8>>, labels: Vec<Label>) -> Self {
+        Self {
+            pattern: pattern.into(),
+            alternatives: vec![labels],
+            terminated: true,
+        }
+    }
+
+    /// The labels of the first alternative.
+    pub fn labels(&self) -> &[Label] {
+        self.alternatives.first().map_or(&[], Vec::as_slice)
+    }
+}
+
+/// One label line.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct Label {
+    /// The start in ticks of 100 ns.
+    pub start: Option<f64>,
+    /// The end in ticks of 100 ns.
+    pub end: Option<f64>,
+    /// The name at level 0.
+    pub name: Vec<u8>,
+    /// The score at level 0.
+    pub score: Option<f64>,
+    /// The higher-level labels that begin on this line, from level 1 up.
+    pub levels: Vec<Level>,
+}
+
+impl Label {
+    /// The labels of one level of `lines`, each with no higher levels.
+    ///
+    /// Above level 0, a label starts with the line that names it. It ends with the last line
+    /// before the next label of its level.
+    pub fn at_level(lines: &[Label], level: usize) -> Vec<Label> {
+        let mut labels: Vec<Label> = Vec::new();
+        for line in lines {
+            let named = match level.checked_sub(1) {
+                None => Some((&line.name, line.score)),
+                Some(index) => line
+                    .levels
+                    .get(index)
+                    .map(|level| (&level.name, level.score)),
+            };
+            if let Some((name, score)) = named {
+                labels.push(Label {
+                    name: name.clone(),
+                    score,
+                    levels: Vec::new(),
+                    ..*line
+                });
+            } else if let Some(open) = labels.last_mut() {
+                open.end = line.end;
+            }
+        }
+        labels
+    }
+}
+
+impl From<LabelLine<'_>> for Label {
+    fn from(line: LabelLine<'_>) -> Self {
+        let mut levels = line.levels();
+        Self {
+            start: line.start,
+            end: line.end,
+            name: line.name().to_vec(),
+            score: levels.next().and_then(|(_, score)| score),
+            levels: levels
+                .map(|(name, score)| Level {
+                    name: name.to_vec(),
+                    score,
+                })
+                .collect(),
+        }
+    }
+}
+
+/// A higher-level label, such as the model or the word on a line of a state alignment.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct Level {
+    /// Its name.
+    pub name: Vec<u8>,
+    /// Its score.
+    pub score: Option<f64>,
+}
+
+/// A pattern whose labels are in plain label files under a directory.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct Directive {
+    /// The pattern, without its quotes.
+    pub pattern: Vec<u8>,
+    /// Which paths under the directory are tried.
+    pub search: Search,
+    /// The directory, without its quotes.
+    pub directory: Vec<u8>,
+}
+
+/// Where a [`Directive`] looks for the labels of `a/b/c.lab`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub enum Search {
+    /// `->`: at `c.lab` in the directory.
+    BaseName,
+    /// `=>`: at `c.lab`, then `b/c.lab`, then `a/b/c.lab`.
+    Subdirectories,
+}
+
+/// An entry with a fault gives its first error in place of a definition.
+impl<R: Read> Iterator for Reader<R> {
+    type Item = Result<Definition, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut entry = loop {
+            match self.next_event().transpose()? {
+                Ok(Event::Entry { pattern }) => break Entry::new(pattern, Vec::new()),
+                Ok(Event::Directive(directive)) => {
+                    return Some(Ok(Definition::Directive(directive.clone())));
+                }
+                // The rest of an entry that had a fault.
+                Ok(_) => {}
+                Err(error) => return Some(Err(error)),
+            }
+        };
+        loop {
+            match self.next_event().transpose()? {
+                Ok(Event::Label(line)) => entry.alternatives.last_mut()?.push(line.into()),
+                Ok(Event::Alternative) => entry.alternatives.push(Vec::new()),
+                Ok(Event::End { terminated }) => {
+                    return Some(Ok(Definition::Entry(Entry {
+                        terminated,
+                        ..entry
+                    })));
+                }
+                Ok(Event::Entry { .. } | Event::Directive(_)) => unreachable!("entries end first"),
+                Err(error) => return Some(Err(error)),
+            }
+        }
+    }
+}

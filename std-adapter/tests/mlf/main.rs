@@ -1,0 +1,4 @@
+//! Label files, through the public interface.
+
+mod real;
+mod support;
