@@ -32,6 +32,11 @@ pub enum Cause {
     /// A line ends in a backslash that escapes nothing.
     TrailingBackslash,
 
+    /// A file that a directive leads to holds more than one utterance's labels.
+    NotOneEntry,
+
+    /// A file has no entry or directive.
+    NoDefinitions,
     /// A name holds a no-break space.
     NoBreakSpace,
     /// The same pattern came earlier, at this `path:line`.
@@ -161,6 +166,9 @@ impl fmt::Display for Cause {
                 "the line ends in a backslash: double it, or turn escapes off if it is part of a name"
             }
 
+            Self::NotOneEntry => "a file that a directive leads to must hold just one entry",
+
+            Self::NoDefinitions => "the file has no entries",
             Self::NoBreakSpace => "no-break space: it is part of a name, and does not split fields",
             Self::RepeatedPattern(first) => {
                 &format!("repeated pattern: a look-up finds only the one at {first}")

@@ -27,6 +27,11 @@ impl Error {
         &self.0.cause
     }
 
+    /// What is wrong, without its place.
+    pub fn into_cause(self) -> Cause {
+        self.0.cause
+    }
+
     /// The file at fault.
     pub fn path(&self) -> Option<&Path> {
         self.0.path.as_deref()
@@ -56,12 +61,16 @@ impl Error {
         Self::from(error).in_file(path)
     }
 
-    pub(super) fn in_file(mut self, path: &Path) -> Self {
+    /// Names the file at fault.
+    #[must_use]
+    pub fn in_file(mut self, path: &Path) -> Self {
         self.0.path = Some(path.to_owned());
         self
     }
 
-    pub(super) fn in_entry(mut self, pattern: &[u8]) -> Self {
+    /// Names the entry at fault.
+    #[must_use]
+    pub fn in_entry(mut self, pattern: &[u8]) -> Self {
         self.0.pattern = Some(pattern.to_vec());
         self
     }

@@ -354,6 +354,12 @@ impl<R> Reader<R> {
         error.at(*line_number, *offset).showing(first_line)
     }
 
+    /// An error that points at the line just read, for a fault that the caller finds in it.
+    #[cold]
+    pub fn error(&self, cause: Cause) -> Error {
+        self.line_error(cause, skip_blanks(self.lines.text(), 0))
+    }
+
     #[cold]
     fn line_error(&self, cause: Cause, offset: usize) -> Error {
         self.lines
@@ -393,8 +399,13 @@ impl<R> Reader<R> {
         self.current.bytes.clone()
     }
 
-    /// Whether the latest entry was ended by the end of the input.
-    pub(super) fn is_finished(&self) -> bool {
+    pub(super) fn is_plain_file(&self) -> bool {
+        self.current.is_plain_file
+    }
+
+    /// Whether the input is used up. An entry that is not terminated was cut short if so, and
+    /// otherwise ran into the next definition, which was an error.
+    pub fn is_finished(&self) -> bool {
         self.state == State::Finished
     }
 }

@@ -1,13 +1,14 @@
 //! State lists: the class id of each name.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashMap;
 
 use super::text::syntax::skip_blanks;
-use super::text::{Field, Lines, open};
+use super::text::{Field, Lines, Unquoted, open};
+use super::writer::{format_name, needs_quotes_anywhere};
 use super::{Cause, Error, ReadOptions, printable};
 
 /// Names, one a line, numbered from 0 in order. Blank lines do not count.
@@ -53,7 +54,7 @@ impl StateList {
             if let Some(second) = fields.next() {
                 return Err(lines.error(Cause::SeveralStatesOnLine, second.offset));
             }
-            list.push(name)
+            list.push(name.bytes)
                 .map_err(|cause| lines.error(cause, offset))?;
         }
         if list.is_empty() {
@@ -62,15 +63,59 @@ impl StateList {
         Ok(list)
     }
 
-    fn push(&mut self, name: Field<'_>) -> Result<(), Cause> {
+    /// Numbers `names` from 0 in order. A repeated name is an error.
+    pub fn from_names(names: impl IntoIterator<Item: AsRef<[u8]>>) -> Result<Self, Error> {
+        let mut list = Self::default();
+        for name in names {
+            list.push(name.as_ref())?;
+        }
+        Ok(list)
+    }
+
+    fn push(&mut self, name: &[u8]) -> Result<(), Cause> {
         let id = u32::try_from(self.len()).map_err(|_| Cause::BadOption("too many states"))?;
-        if self.ids.insert(name.bytes.into(), id).is_some() {
-            return Err(Cause::RepeatedState(printable(name.bytes)));
+        if self.ids.insert(name.into(), id).is_some() {
+            return Err(Cause::RepeatedState(printable(name)));
         }
         self.packed_ids
-            .extend(name.packed().map(|packed| (packed, id)));
-        self.names.push(name.bytes.into());
+            .extend(Field::pack(name).map(|packed| (packed, id)));
+        self.names.push(name.into());
         Ok(())
+    }
+
+    /// Writes a name a line, quoted only where it must be, to be read with [`ReadOptions::escapes`]
+    /// as given. Without escapes, a name that holds a line break cannot be written.
+    pub fn write(&self, mut output: impl Write, escapes: bool) -> Result<(), Error> {
+        let mut text = Vec::new();
+        let mut unquoted = Unquoted::default();
+        for name in self.names() {
+            let is_quoted = matches!(name, [b'"', .., b'"'] | [b'\'', .., b'\'']);
+            let quoted = is_quoted || needs_quotes_anywhere(name);
+            if escapes {
+                format_name(&mut text, name, quoted, false);
+            } else {
+                let mut reads_back = |line: &Vec<u8>| {
+                    memchr::memchr3(b'\n', b'\r', 0, line).is_none()
+                        && unquoted.read(line, 0, false).is_ok()
+                        && unquoted.fields().map(|field| field.bytes).eq([name])
+                };
+                let quotes: &[&[u8]] = if quoted { &[b"'", b"\""] } else { &[b""] };
+                let line = quotes
+                    .iter()
+                    .map(|quote| [quote, name, quote].concat())
+                    .find(&mut reads_back);
+                text.extend(line.ok_or(Cause::Unwritable(
+                    "a state name that needs escapes without them",
+                ))?);
+            }
+            text.push(b'\n');
+        }
+        Ok(output.write_all(&text)?)
+    }
+
+    /// The names in order of class id.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+        self.names.iter().map(|name| &**name)
     }
 
     /// The number of states.
@@ -99,5 +144,13 @@ impl StateList {
             Some(packed) => self.packed_ids.get(&packed).copied(),
             None => self.id(name.bytes),
         }
+    }
+}
+
+#[cfg(feature = "arbitrary")]
+impl<'a> arbitrary::Arbitrary<'a> for StateList {
+    fn arbitrary(input: &mut arbitrary::Unstructured<'a>) -> arbitrary::Result<Self> {
+        let names: std::collections::BTreeSet<&[u8]> = input.arbitrary()?;
+        Self::from_names(names).map_err(|_| arbitrary::Error::IncorrectFormat)
     }
 }

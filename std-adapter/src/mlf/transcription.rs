@@ -69,6 +69,19 @@ pub struct Label {
 }
 
 impl Label {
+    /// Becomes a copy of `line`, in the memory that it already has.
+    pub fn assign(&mut self, line: &LabelLine<'_>) {
+        let mut levels = line.levels();
+        (self.start, self.end) = (line.start, line.end);
+        line.name().clone_into(&mut self.name);
+        self.score = levels.next().and_then(|(_, score)| score);
+        self.levels.clear();
+        self.levels.extend(levels.map(|(name, score)| Level {
+            name: name.to_vec(),
+            score,
+        }));
+    }
+
     /// The labels of one level of `lines`, each with no higher levels.
     ///
     /// Above level 0, a label starts with the line that names it. It ends with the last line
@@ -100,19 +113,9 @@ impl Label {
 
 impl From<LabelLine<'_>> for Label {
     fn from(line: LabelLine<'_>) -> Self {
-        let mut levels = line.levels();
-        Self {
-            start: line.start,
-            end: line.end,
-            name: line.name().to_vec(),
-            score: levels.next().and_then(|(_, score)| score),
-            levels: levels
-                .map(|(name, score)| Level {
-                    name: name.to_vec(),
-                    score,
-                })
-                .collect(),
-        }
+        let mut label = Self::default();
+        label.assign(&line);
+        label
     }
 }
 

@@ -11,7 +11,7 @@ use std::time::SystemTime;
 use foldhash::quality::FixedState;
 
 use super::catalog::Catalog;
-use super::intake::{Form, Intake, Sink, read_head};
+use super::intake::{Form, Intake, Sink, is_binary, read_head};
 use super::loader::RunStore;
 use super::utterance::StoredRun;
 use super::{FrameLabels, FrameOptions, Report, binary};
@@ -208,7 +208,7 @@ impl IndexedFile {
                 return refused("UTF-16: save the file as UTF-8");
             }
             _ if head.starts_with(BYTE_ORDER_MARK) => BYTE_ORDER_MARK.len(),
-            _ if binary::version(&head).is_some() => binary::HEADER_BYTES,
+            _ if is_binary(&head) => binary::HEADER_BYTES,
             _ => 0,
         };
         Ok(Self {

@@ -39,8 +39,11 @@ pub trait Sink {
 
     fn fault(&mut self, _error: Error) {}
 
-    /// Sees the reader after each event.
-    fn inspect<R>(&mut self, _reader: &Reader<R>) {}
+    /// Sees each event of a text file.
+    fn observe(&mut self, _event: &Event<'_>) {}
+
+    /// Sees the reader once that event's faults have been dealt with.
+    fn conclude<R>(&mut self, _reader: &Reader<R>) {}
 }
 
 /// The form of a file.
@@ -59,6 +62,10 @@ pub fn read_head(input: &mut dyn Read, path: &Path) -> Result<Vec<u8>, Error> {
     outcome
         .map(|_| head)
         .map_err(|error| Error::io(error, path))
+}
+
+pub fn is_binary(head: &[u8]) -> bool {
+    binary::version(head).is_some()
 }
 
 /// The utterances taken in so far, from any number of files.
@@ -139,7 +146,11 @@ impl<'a> Intake<'a> {
     ) -> Result<(), Error> {
         let mut framer = Framer::new(self.options);
         loop {
-            match reader.next_event() {
+            let event = reader.next_event();
+            if let Ok(Some(event)) = &event {
+                sink.observe(event);
+            }
+            match event {
                 Ok(None) => return Ok(()),
                 Ok(Some(Event::Entry { .. })) => self.read_entry(reader, &mut framer, sink)?,
                 Ok(Some(_)) => {
@@ -164,10 +175,15 @@ impl<'a> Intake<'a> {
         if wanted && let Some(cause) = self.repetition(key) {
             self.refuse(reader.entry_error(cause), &mut faulty, sink)?;
         }
+        sink.conclude(reader);
         framer.begin_entry();
         let mut open = true;
         while open {
-            match reader.next_event() {
+            let event = reader.next_event();
+            if let Ok(Some(event)) = &event {
+                sink.observe(event);
+            }
+            match event {
                 Ok(Some(Event::Label(line))) if wanted => framer.push(&line),
                 Ok(Some(Event::Alternative)) if wanted => framer.next_alternative(),
                 Ok(Some(Event::Label(_) | Event::Alternative)) => {}
@@ -192,7 +208,7 @@ impl<'a> Intake<'a> {
                     self.refuse(reader.locate(fault), &mut faulty, sink)?;
                 }
             }
-            sink.inspect(reader);
+            sink.conclude(reader);
         }
         if wanted && !faulty {
             let key = self.options.key.key(reader.pattern());
@@ -299,7 +315,7 @@ impl<'a> Intake<'a> {
     }
 
     /// Where the script file disagrees with what has been taken in.
-    pub fn mismatches(&self) -> Vec<Error> {
+    fn mismatches(&self) -> Vec<Error> {
         let frames_of = |key: &[u8]| Some(self.catalog.frame_count(self.catalog.find(key)?));
         self.options
             .script
@@ -308,7 +324,7 @@ impl<'a> Intake<'a> {
     }
 
     /// The catalog, the dimension and the report. Having taken in nothing is an error.
-    pub(super) fn finish(mut self) -> Result<(Catalog, usize, Report), Error> {
+    pub fn finish(mut self) -> Result<(Catalog, usize, Report), Error> {
         if self.catalog.len() == 0 {
             // If every utterance was skipped, the first one's fault says more.
             return Err(

@@ -17,6 +17,7 @@ mod utterance;
 
 pub use chunks::{Chunk, ChunkIndex, Sequence};
 pub use intake::Report;
+pub(super) use intake::{Intake, Sink, is_binary, read_head};
 pub use labels::FrameLabels;
 pub use loader::FrameLoader;
 pub use options::FrameOptions;

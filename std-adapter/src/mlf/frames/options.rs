@@ -9,7 +9,6 @@ use crate::mlf::{Cause, KeyRule, ReadOptions, Script, StateList};
 #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
 pub struct FrameOptions {
     /// The class of each name. Without a list, the field after the name is the class id.
-    #[cfg_attr(feature = "arbitrary", arbitrary(default))]
     pub states: Option<StateList>,
     /// The number of classes. By default the list's length, or else the largest id plus one.
     pub dimension: Option<usize>,

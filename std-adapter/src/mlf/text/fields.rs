@@ -53,6 +53,18 @@ impl Field<'_> {
         let mask = LOW_BYTES.get(length)?;
         Some(u128::from_le_bytes(*self.head) & mask | (length as u128) << 120)
     }
+
+    /// What [`packed`](Self::packed) gives for a field of these bytes.
+    pub fn pack(bytes: &[u8]) -> Option<u128> {
+        let head = &std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0));
+        Field {
+            bytes,
+            offset: 0,
+            head,
+            literal: false,
+        }
+        .packed()
+    }
 }
 
 /// Entry `n` has its low `n` bytes set.
