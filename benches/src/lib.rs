@@ -4,6 +4,7 @@
 //! them: this package's program, which interleaves the contenders and prints ratios, and Criterion.
 
 mod case;
+pub mod corpus;
 pub mod interleave;
 pub mod suites;
 

@@ -2,6 +2,7 @@
 
 mod alias;
 mod distinct;
+mod mlf;
 
 use crate::Runner;
 
@@ -9,4 +10,5 @@ use crate::Runner;
 pub fn all(runner: &mut dyn Runner) {
     alias::run(runner);
     distinct::run(runner);
+    mlf::run(runner);
 }

@@ -212,7 +212,8 @@ impl<R: Read> Reader<R> {
         let mut unit = TimeUnit::Frames;
         let mut next = Some(offset);
         while let Some(offset) = next
-            && self.lines.position(0) - self.current.bytes.start <= self.options.max_entry_bytes
+            && self.lines.position(offset) - self.current.bytes.start
+                <= self.options.max_entry_bytes
         {
             match Inside::of(&self.lines.text()[offset..], &self.current.pattern) {
                 Inside::Dot | Inside::Definition => break,
