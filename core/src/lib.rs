@@ -3,8 +3,22 @@
 #![no_std]
 
 mod alias;
+mod error;
+mod math;
+pub mod order;
+mod row;
+pub mod rows;
 mod sampling;
+mod score;
+mod select;
+mod simd;
+mod softmax;
 
 pub use alias::AliasTable;
+pub use error::ScoreError;
 pub use rand_core;
+pub use row::*;
 pub use sampling::{DistinctTable, SamplingError, Weight, distinct_storage_len};
+pub use score::{Float, Score};
+pub use simd::Backend;
+pub use softmax::RunningLogSumExp;

@@ -1,0 +1,10 @@
+//! The arithmetic that the kernels share, on any vector.
+
+mod exp;
+mod ln;
+mod polynomial;
+mod sum;
+
+pub use exp::{Temperature, exp};
+pub use ln::ln_1p;
+pub use sum::CompensatedSum;

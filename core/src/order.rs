@@ -1,0 +1,60 @@
+//! The one order that argmax, top-k and the sorts share.
+//!
+//! NaN comes first, then +inf down to -inf. -0.0 equals 0.0. Of equals, the first wins. This is
+//! NumPy's rule, under which a NaN is never hidden; [`f32::total_cmp`] follows another.
+
+use core::cmp::Ordering;
+
+use crate::Float;
+use crate::simd::Real;
+
+/// Orders (score, integer) pairs best score first. It is a total order, so any sort takes it.
+///
+/// ```
+/// # use logitkit_core as logitkit;
+/// let mut pairs = [(0.5, 0), (f32::NAN, 1), (2.0, 2), (0.5, 3)];
+/// pairs.sort_by(logitkit::order::by_score);
+/// assert_eq!(pairs.map(|(_, id)| id), [1, 2, 0, 3]);
+/// ```
+#[inline]
+pub fn by_score<T: Float>(a: &(T, u32), b: &(T, u32)) -> Ordering {
+    b.0.partial_cmp(&a.0)
+        .unwrap_or_else(|| b.0.is_nan().cmp(&a.0.is_nan()))
+}
+
+/// Orders (score, integer) pairs greatest integer first, such as by a relevance label.
+#[inline]
+pub fn by_integer<T: Float>(a: &(T, u32), b: &(T, u32)) -> Ordering {
+    b.1.cmp(&a.1)
+}
+
+/// An integer that is lower for a better score and equal for an equal one, for sorts by key.
+/// That of an `f32` fits in 32 bits.
+#[inline]
+pub fn key<T: Float>(score: T) -> u64 {
+    key_of(score)
+}
+
+#[inline(always)]
+pub(crate) fn key_of<T: Real>(score: T) -> u64 {
+    // Adding 0.0 turns -0.0 into it.
+    let key = flip_positive::<T>((score + 0.into()).to_bits());
+    if score.is_nan() { 0 } else { key }
+}
+
+/// The inverse of [`key_of`], from +inf to -inf.
+#[inline(always)]
+pub(crate) fn score_of<T: Real>(key: u64) -> T {
+    T::from_bits(flip_positive::<T>(key))
+}
+
+/// The bits of negative floats already grow as their value falls. This makes the others do so too.
+#[inline(always)]
+fn flip_positive<T: Real>(bits: u64) -> u64 {
+    let sign = 1 << (T::BITS - 1);
+    if bits & sign == 0 {
+        bits ^ (sign - 1)
+    } else {
+        bits
+    }
+}

@@ -1,0 +1,106 @@
+//! The types of score that the public functions take.
+//!
+//! A generic kernel would be compiled in the user's crate, at the user's optimisation level. So each
+//! public generic function only forwards to a plain function here, which is compiled with this crate.
+
+use crate::RunningLogSumExp;
+use crate::math::Temperature;
+use crate::select::{find_extreme, find_top_k, in_columns, one_by_one};
+use crate::simd::{Backend, Element, InOut, Real};
+use crate::softmax::{LogSumExp, Normalize, logaddexp_of, run_row, run_rows};
+
+/// A type that argmax and argmin take: `f32`, `f64`, `i8`, `u8`, `i16` or `i32`.
+pub trait Score: ScoreKernels {}
+
+/// A type that every kernel takes: `f32` or `f64`.
+pub trait Float: Score + FloatKernels {}
+
+/// Shapes have been checked by the time these are called.
+pub trait ScoreKernels: Element {
+    fn argmax(backend: Backend, scores: &[Self]) -> Option<usize>;
+    fn argmin(backend: Backend, scores: &[Self]) -> Option<usize>;
+    fn argmax_rows(backend: Backend, scores: &[Self], width: usize, indices: &mut [usize]);
+}
+
+/// Shapes have been checked by the time these are called.
+pub trait FloatKernels: Real {
+    fn softmax(backend: Backend, io: InOut<Self>, temperature: Temperature<Self>);
+    fn softmax_rows(
+        backend: Backend,
+        io: InOut<Self>,
+        width: usize,
+        temperature: Temperature<Self>,
+    );
+    fn log_softmax(backend: Backend, io: InOut<Self>, temperature: Temperature<Self>);
+    fn log_softmax_rows(
+        backend: Backend,
+        io: InOut<Self>,
+        width: usize,
+        temperature: Temperature<Self>,
+    );
+    fn logsumexp(backend: Backend, scores: &[Self]) -> Self;
+    fn logsumexp_rows(backend: Backend, scores: &[Self], width: usize, output: &mut [Self]);
+    fn running_logsumexp(backend: Backend, scores: &[Self]) -> RunningLogSumExp<Self>;
+    fn logaddexp(a: Self, b: Self) -> Self;
+    fn top_k(backend: Backend, scores: &[Self], indices: &mut [usize]) -> usize;
+}
+
+macro_rules! scores {
+    ($argmax_rows:ident for $($type:ty),*) => {$(
+        impl Score for $type {}
+
+        impl ScoreKernels for $type {
+            fn argmax(backend: Backend, scores: &[Self]) -> Option<usize> {
+                find_extreme::<Self, true>(backend, scores)
+            }
+            fn argmin(backend: Backend, scores: &[Self]) -> Option<usize> {
+                find_extreme::<Self, false>(backend, scores)
+            }
+            fn argmax_rows(backend: Backend, scores: &[Self], width: usize, indices: &mut [usize]) {
+                $argmax_rows(backend, scores, width, indices);
+            }
+        }
+    )*};
+}
+
+macro_rules! floats {
+    ($($type:ty),*) => {$(
+        impl Float for $type {}
+
+        impl FloatKernels for $type {
+            fn softmax(backend: Backend, io: InOut<Self>, temperature: Temperature<Self>) {
+                run_row(backend, Normalize::<Self, false> { io, temperature });
+            }
+            fn softmax_rows(backend: Backend, io: InOut<Self>, width: usize, temperature: Temperature<Self>) {
+                run_rows(backend, Normalize::<Self, false> { io, temperature }, width);
+            }
+            fn log_softmax(backend: Backend, io: InOut<Self>, temperature: Temperature<Self>) {
+                run_row(backend, Normalize::<Self, true> { io, temperature });
+            }
+            fn log_softmax_rows(backend: Backend, io: InOut<Self>, width: usize, temperature: Temperature<Self>) {
+                run_rows(backend, Normalize::<Self, true> { io, temperature }, width);
+            }
+            fn logsumexp(backend: Backend, scores: &[Self]) -> Self {
+                let mut output = [0.0];
+                run_row(backend, LogSumExp { scores, output: &mut output });
+                output[0]
+            }
+            fn logsumexp_rows(backend: Backend, scores: &[Self], width: usize, output: &mut [Self]) {
+                run_rows(backend, LogSumExp { scores, output }, width);
+            }
+            fn running_logsumexp(backend: Backend, scores: &[Self]) -> RunningLogSumExp<Self> {
+                RunningLogSumExp::of(backend, scores, Temperature::one())
+            }
+            fn logaddexp(a: Self, b: Self) -> Self {
+                logaddexp_of(a, b)
+            }
+            fn top_k(backend: Backend, scores: &[Self], indices: &mut [usize]) -> usize {
+                find_top_k(backend, scores, indices)
+            }
+        }
+    )*};
+}
+
+scores!(one_by_one for i8, u8, i16, i32);
+scores!(in_columns for f32, f64);
+floats!(f32, f64);

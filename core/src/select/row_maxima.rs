@@ -1,0 +1,83 @@
+//! Argmax of each row of a matrix.
+
+use super::extreme::Extreme;
+use crate::simd::{
+    Backend, Element, FloatVector, HAS_VECTORS, Isa, Kernel, Real, Vector, load_columns,
+};
+
+/// Takes whole rows of any type, and an index for each.
+pub fn one_by_one<T: Element>(backend: Backend, scores: &[T], width: usize, indices: &mut [usize]) {
+    backend.run(OneByOne {
+        scores,
+        width,
+        indices,
+    });
+}
+
+/// As [`one_by_one`], but puts short rows side by side in the lanes.
+pub fn in_columns<T: Real>(backend: Backend, scores: &[T], width: usize, indices: &mut [usize]) {
+    macro_rules! widths {
+        ($($width:literal)*) => {
+            match width {
+                $($width if HAS_VECTORS => backend.run(InColumns::<T, $width>(scores, indices)),)*
+                _ => (scores, indices),
+            }
+        };
+    }
+    let (scores, indices) = widths!(2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
+    one_by_one(backend, scores, width, indices);
+}
+
+struct OneByOne<'a, T> {
+    scores: &'a [T],
+    width: usize,
+    indices: &'a mut [usize],
+}
+
+impl<T: Element> Kernel for OneByOne<'_, T> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        for (row, index) in self
+            .scores
+            .chunks_exact(self.width.max(1))
+            .zip(self.indices)
+        {
+            *index = Extreme::<T, true>(row).run::<I>();
+        }
+    }
+}
+
+/// Does groups of as many rows as there are lanes, and returns what is left.
+struct InColumns<'a, T, const W: usize>(&'a [T], &'a mut [usize]);
+
+impl<'a, T: Real, const W: usize> Kernel for InColumns<'a, T, W> {
+    type Output = (&'a [T], &'a mut [usize]);
+
+    #[inline(always)]
+    fn run<I: Isa>(self) -> Self::Output {
+        let lanes = T::Floats::<I>::LANES;
+        let mut groups = self.0.chunks_exact(lanes * W);
+        let mut indices = self.1.chunks_exact_mut(lanes);
+        for (rows, indices) in groups.by_ref().zip(&mut indices) {
+            let places = best_columns::<T::Floats<I>, W>(load_columns(rows)).to_array();
+            for (index, place) in indices.iter_mut().zip(places.as_ref()) {
+                *index = place.to_bits() as usize;
+            }
+        }
+        (groups.remainder(), indices.into_remainder())
+    }
+}
+
+/// For each lane, which column wins, as the bits of a float.
+#[inline(always)]
+fn best_columns<V: FloatVector, const W: usize>(columns: [V; W]) -> V {
+    let (mut best, mut place) = (columns[0], V::zero());
+    for (index, &column) in columns.iter().enumerate().skip(1) {
+        let wins = V::both(column.not_at_most(best), best.equal(best));
+        best = V::select(wins, column, best);
+        place = V::select(wins, V::splat(Real::from_bits(index as u64)), place);
+    }
+    place
+}

@@ -1,0 +1,193 @@
+//! The AVX2 and FMA back end.
+
+use core::arch::x86_64::*;
+
+use super::x86::{arithmetic, binary, instructions, reductions, storage};
+use super::{FloatVector, Isa, Kernel, Lanes, Real, Vector};
+
+cpufeatures::new!(features, "avx2", "fma", "bmi1", "bmi2", "popcnt");
+
+#[inline]
+pub fn is_available() -> bool {
+    features::get()
+}
+
+#[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
+pub fn run<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Avx2>()
+}
+
+struct Avx2;
+
+impl Isa for Avx2 {
+    type F32 = F32x8;
+    type F64 = F64x4;
+    type I8 = I8x32;
+    type U8 = U8x32;
+    type I16 = I16x16;
+    type I32 = I32x8;
+}
+
+macro_rules! integers {
+    ($vector:ident, $element:ty, $lanes:literal, $splat:ident, $max:ident, $min:ident, $equal:ident, $bits:ident) => {
+        #[derive(Clone, Copy)]
+        struct $vector(__m256i);
+
+        impl Vector for $vector {
+            storage!($element, $lanes, __m256i);
+            binary!(max: $max, min: $min);
+            reductions!(integers);
+
+            #[inline(always)]
+            fn splat(value: $element) -> Self {
+                Self(instructions!($splat(value as _)))
+            }
+            #[inline(always)]
+            fn matches(self, wanted: Self) -> u64 {
+                instructions!($bits($equal(self.0, wanted.0))).cast_unsigned().into()
+            }
+        }
+    };
+}
+
+integers! { I8x32, i8, 32, _mm256_set1_epi8, _mm256_max_epi8, _mm256_min_epi8, _mm256_cmpeq_epi8, _mm256_movemask_epi8 }
+integers! { U8x32, u8, 32, _mm256_set1_epi8, _mm256_max_epu8, _mm256_min_epu8, _mm256_cmpeq_epi8, _mm256_movemask_epi8 }
+integers! { I16x16, i16, 16, _mm256_set1_epi16, _mm256_max_epi16, _mm256_min_epi16, _mm256_cmpeq_epi16, movemask_epi16 }
+integers! { I32x8, i32, 8, _mm256_set1_epi32, _mm256_max_epi32, _mm256_min_epi32, _mm256_cmpeq_epi32, movemask_epi32 }
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn movemask_epi16(mask: __m256i) -> i32 {
+    let (low, high) = (
+        _mm256_castsi256_si128(mask),
+        _mm256_extracti128_si256::<1>(mask),
+    );
+    _mm_movemask_epi8(_mm_packs_epi16(low, high))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn movemask_epi32(mask: __m256i) -> i32 {
+    _mm256_movemask_ps(_mm256_castsi256_ps(mask))
+}
+
+macro_rules! floats {
+    (
+        $vector:ident, $element:ty, $lanes:literal, $register:ty,
+        arithmetic: $add:ident $sub:ident $mul:ident $div:ident $fma:ident $max:ident $min:ident,
+        masks: $compare:ident $and:ident $or:ident $blend:ident $movemask:ident,
+        moves: $splat:ident $maskload:ident,
+        bits: $to_bits:ident $from_bits:ident $shift_left:ident $shift_right:ident,
+    ) => {
+        #[derive(Clone, Copy)]
+        struct $vector($register);
+
+        arithmetic!($vector, $add, $sub, $mul, $div);
+
+        impl $vector {
+            const FRACTION_BITS: i32 = <$element>::FRACTION_BITS as i32;
+
+            binary!(or: $or, fast_min: $min);
+
+            #[inline(always)]
+            fn compare<const PREDICATE: i32>(self, other: Self) -> Self {
+                Self(instructions!($compare::<PREDICATE>(self.0, other.0)))
+            }
+        }
+
+        impl Vector for $vector {
+            storage!($element, $lanes, $register);
+            reductions!(floats);
+
+            const MASKED_LOADS: bool = true;
+
+            #[inline(always)]
+            fn splat(value: $element) -> Self {
+                Self(instructions!($splat(value)))
+            }
+            // All bits set is a NaN.
+            #[inline(always)]
+            fn max(self, other: Self) -> Self {
+                self.fast_max(other).or(self.compare::<_CMP_UNORD_Q>(other))
+            }
+            #[inline(always)]
+            fn min(self, other: Self) -> Self {
+                self.fast_min(other).or(self.compare::<_CMP_UNORD_Q>(other))
+            }
+            #[inline(always)]
+            fn matches(self, wanted: Self) -> u64 {
+                Self::bits(self.equal(wanted).or(self.compare::<_CMP_UNORD_Q>(self)))
+            }
+            #[inline(always)]
+            fn load_partial(elements: &[$element], padding: $element) -> Self {
+                let lanes = Self::load(&Lanes::from_fn(|lane| lane as $element));
+                let within = Self::splat((elements.len() as u8).into()).not_at_most(lanes);
+                // SAFETY: as for `instructions!`, and only lanes within `elements` are read.
+                let loaded = unsafe { $maskload(elements.as_ptr(), $to_bits(within.0)) };
+                Self::select(within, Self(loaded), Self::splat(padding))
+            }
+        }
+
+        impl FloatVector for $vector {
+            type Mask = Self;
+
+            binary!(fast_max: $max, zero_unless: $and);
+
+            #[inline(always)]
+            fn mul_add(self, factor: Self, addend: Self) -> Self {
+                Self(instructions!($fma(self.0, factor.0, addend.0)))
+            }
+            #[inline(always)]
+            fn equal(self, other: Self) -> Self {
+                self.compare::<_CMP_EQ_OQ>(other)
+            }
+            #[inline(always)]
+            fn not_below(self, other: Self) -> Self {
+                self.compare::<_CMP_NLT_UQ>(other)
+            }
+            #[inline(always)]
+            fn not_at_most(self, other: Self) -> Self {
+                self.compare::<_CMP_NLE_UQ>(other)
+            }
+            #[inline(always)]
+            fn both(a: Self, b: Self) -> Self {
+                a.zero_unless(b)
+            }
+            #[inline(always)]
+            fn bits(mask: Self) -> u64 {
+                instructions!($movemask(mask.0)).cast_unsigned().into()
+            }
+            #[inline(always)]
+            fn select(mask: Self, yes: Self, no: Self) -> Self {
+                Self(instructions!($blend(no.0, yes.0, mask.0)))
+            }
+            #[inline(always)]
+            fn pow2(_: Self, biased: Self, keep: Self) -> Self {
+                let bits = instructions!($shift_left::<{ Self::FRACTION_BITS }>($to_bits(biased.0)));
+                Self(instructions!($from_bits(bits))).zero_unless(keep)
+            }
+            #[inline(always)]
+            fn exponent(self) -> Self {
+                let field = instructions!($shift_right::<{ Self::FRACTION_BITS }>($to_bits(self.0)));
+                let field = Self(instructions!($from_bits(field)));
+                field.or(Self::splat(<$element>::ROUNDER)) - Self::pow2_bias()
+            }
+        }
+    };
+}
+
+floats! {
+    F32x8, f32, 8, __m256,
+    arithmetic: _mm256_add_ps _mm256_sub_ps _mm256_mul_ps _mm256_div_ps _mm256_fmadd_ps _mm256_max_ps _mm256_min_ps,
+    masks: _mm256_cmp_ps _mm256_and_ps _mm256_or_ps _mm256_blendv_ps _mm256_movemask_ps,
+    moves: _mm256_set1_ps _mm256_maskload_ps,
+    bits: _mm256_castps_si256 _mm256_castsi256_ps _mm256_slli_epi32 _mm256_srli_epi32,
+}
+
+floats! {
+    F64x4, f64, 4, __m256d,
+    arithmetic: _mm256_add_pd _mm256_sub_pd _mm256_mul_pd _mm256_div_pd _mm256_fmadd_pd _mm256_max_pd _mm256_min_pd,
+    masks: _mm256_cmp_pd _mm256_and_pd _mm256_or_pd _mm256_blendv_pd _mm256_movemask_pd,
+    moves: _mm256_set1_pd _mm256_maskload_pd,
+    bits: _mm256_castpd_si256 _mm256_castsi256_pd _mm256_slli_epi64 _mm256_srli_epi64,
+}

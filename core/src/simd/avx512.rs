@@ -1,0 +1,225 @@
+//! The AVX-512 back end.
+
+use core::arch::x86_64::*;
+
+use super::x86::{arithmetic, binary, instructions, reductions, storage};
+use super::{FloatVector, Isa, Kernel, Vector};
+
+cpufeatures::new!(
+    features, "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx2", "fma", "bmi1", "bmi2",
+    "popcnt"
+);
+
+#[inline]
+pub fn is_available() -> bool {
+    features::get()
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx2,fma,bmi1,bmi2,popcnt")]
+pub fn run<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Avx512>()
+}
+
+struct Avx512;
+
+impl Isa for Avx512 {
+    type F32 = F32x16;
+    type F64 = F64x8;
+    type I8 = I8x64;
+    type U8 = U8x64;
+    type I16 = I16x32;
+    type I32 = I32x16;
+}
+
+/// The mask of the first `count` lanes, for a `count` below 64.
+#[inline(always)]
+fn first_lanes(count: usize) -> u64 {
+    !u64::MAX.wrapping_shl(count as u32)
+}
+
+/// The part of [`Vector`] that fills a register.
+macro_rules! loads {
+    ($element:ty, $splat:ident, $masked_load:ident) => {
+        const MASKED_LOADS: bool = true;
+
+        #[inline(always)]
+        fn splat(value: $element) -> Self {
+            Self(instructions!($splat(value as _)))
+        }
+        #[inline(always)]
+        fn load_partial(elements: &[$element], padding: $element) -> Self {
+            let (padding, within) = (Self::splat(padding), first_lanes(elements.len()));
+            // SAFETY: as for `instructions!`, and only lanes within `elements` are read.
+            Self(unsafe { $masked_load(padding.0, within as _, elements.as_ptr().cast()) })
+        }
+    };
+}
+
+macro_rules! integers {
+    ($vector:ident, $element:ty, $lanes:literal, $splat:ident, $masked_load:ident, $max:ident, $min:ident, $equal:ident) => {
+        #[derive(Clone, Copy)]
+        struct $vector(__m512i);
+
+        impl Vector for $vector {
+            storage!($element, $lanes, __m512i);
+            loads!($element, $splat, $masked_load);
+            binary!(max: $max, min: $min);
+            reductions!(integers);
+
+            #[inline(always)]
+            fn matches(self, wanted: Self) -> u64 {
+                instructions!($equal(self.0, wanted.0)).into()
+            }
+        }
+    };
+}
+
+integers! { I8x64, i8, 64, _mm512_set1_epi8, _mm512_mask_loadu_epi8, _mm512_max_epi8, _mm512_min_epi8, _mm512_cmpeq_epi8_mask }
+integers! { U8x64, u8, 64, _mm512_set1_epi8, _mm512_mask_loadu_epi8, _mm512_max_epu8, _mm512_min_epu8, _mm512_cmpeq_epi8_mask }
+integers! { I16x32, i16, 32, _mm512_set1_epi16, _mm512_mask_loadu_epi16, _mm512_max_epi16, _mm512_min_epi16, _mm512_cmpeq_epi16_mask }
+integers! { I32x16, i32, 16, _mm512_set1_epi32, _mm512_mask_loadu_epi32, _mm512_max_epi32, _mm512_min_epi32, _mm512_cmpeq_epi32_mask }
+
+/// 2 to the power i/16.
+const SIXTEENTHS: [f64; 16] = [
+    1.0,
+    1.0442737824274138,
+    1.0905077326652577,
+    1.1387886347566916,
+    1.189207115002721,
+    1.241857812073484,
+    1.2968395546510096,
+    1.3542555469368927,
+    core::f64::consts::SQRT_2,
+    1.4768261459394993,
+    1.5422108254079407,
+    1.6104903319492543,
+    1.681792830507429,
+    1.7562521603732995,
+    1.8340080864093424,
+    1.9152065613971474,
+];
+
+/// 2 to the power i/32.
+const THIRTY_SECONDS: [f32; 32] = {
+    let (mut powers, mut i) = ([0.0; 32], 0);
+    while i < 32 {
+        powers[i] = (SIXTEENTHS[i / 2] * [1.0, 1.0218971486541166][i % 2]) as f32;
+        i += 1;
+    }
+    powers
+};
+
+macro_rules! floats {
+    (
+        $vector:ident, $element:ty, $lanes:literal, $register:ty, $mask:ty,
+        arithmetic: $add:ident $sub:ident $mul:ident $div:ident $fma:ident $max:ident,
+        masks: $compare:ident $blend:ident $masked_max:ident $masked_min:ident,
+        moves: $splat:ident $masked_load:ident $masked_store:ident $permute:ident $to_bits:ident,
+        powers: $powers:ident $scale:ident $exponent:ident,
+    ) => {
+        #[derive(Clone, Copy)]
+        struct $vector($register);
+
+        arithmetic!($vector, $add, $sub, $mul, $div);
+
+        impl $vector {
+            /// Two registers' worth: one permute looks a power up, which halves exp's polynomial.
+            const POWERS: &[[$element; $lanes]] = $powers.as_chunks().0;
+
+            #[inline(always)]
+            fn compare<const PREDICATE: i32>(self, other: Self) -> $mask {
+                instructions!($compare::<PREDICATE>(self.0, other.0))
+            }
+        }
+
+        impl Vector for $vector {
+            storage!($element, $lanes, $register);
+            loads!($element, $splat, $masked_load);
+            reductions!(floats);
+
+            // The instruction returns a NaN in `other`, and the mask keeps one in `self`.
+            #[inline(always)]
+            fn max(self, other: Self) -> Self {
+                Self(instructions!($masked_max(self.0, self.equal(self), self.0, other.0)))
+            }
+            #[inline(always)]
+            fn min(self, other: Self) -> Self {
+                Self(instructions!($masked_min(self.0, self.equal(self), self.0, other.0)))
+            }
+            #[inline(always)]
+            fn matches(self, wanted: Self) -> u64 {
+                Self::bits(self.equal(wanted) | self.compare::<_CMP_UNORD_Q>(self))
+            }
+        }
+
+        impl FloatVector for $vector {
+            type Mask = $mask;
+
+            const POW2_STEPS: u8 = $powers.len() as u8;
+
+            binary!(fast_max: $max);
+
+            #[inline(always)]
+            fn mul_add(self, factor: Self, addend: Self) -> Self {
+                Self(instructions!($fma(self.0, factor.0, addend.0)))
+            }
+            #[inline(always)]
+            fn equal(self, other: Self) -> $mask {
+                self.compare::<_CMP_EQ_OQ>(other)
+            }
+            #[inline(always)]
+            fn not_below(self, other: Self) -> $mask {
+                self.compare::<_CMP_NLT_UQ>(other)
+            }
+            #[inline(always)]
+            fn not_at_most(self, other: Self) -> $mask {
+                self.compare::<_CMP_NLE_UQ>(other)
+            }
+            #[inline(always)]
+            fn both(a: $mask, b: $mask) -> $mask {
+                a & b
+            }
+            #[inline(always)]
+            fn bits(mask: $mask) -> u64 {
+                mask.into()
+            }
+            #[inline(always)]
+            fn select(mask: $mask, yes: Self, no: Self) -> Self {
+                Self(instructions!($blend(mask, no.0, yes.0)))
+            }
+            #[inline(always)]
+            fn pow2(n: Self, biased: Self, keep: $mask) -> Self {
+                let (low, high) = (Self::load(&Self::POWERS[0]), Self::load(&Self::POWERS[1]));
+                let of_fraction = instructions!($permute(low.0, $to_bits(biased.0), high.0));
+                // The instruction scales by 2 to the power floor(n).
+                Self(instructions!($scale(keep, of_fraction, n.0)))
+            }
+            #[inline(always)]
+            fn exponent(self) -> Self {
+                Self(instructions!($exponent(self.0)))
+            }
+            #[inline(always)]
+            fn store_partial(self, elements: &mut [$element]) {
+                let within = first_lanes(elements.len());
+                // SAFETY: as for `instructions!`, and only lanes within `elements` are written.
+                unsafe { $masked_store(elements.as_mut_ptr(), within as _, self.0) }
+            }
+        }
+    };
+}
+
+floats! {
+    F32x16, f32, 16, __m512, __mmask16,
+    arithmetic: _mm512_add_ps _mm512_sub_ps _mm512_mul_ps _mm512_div_ps _mm512_fmadd_ps _mm512_max_ps,
+    masks: _mm512_cmp_ps_mask _mm512_mask_blend_ps _mm512_mask_max_ps _mm512_mask_min_ps,
+    moves: _mm512_set1_ps _mm512_mask_loadu_ps _mm512_mask_storeu_ps _mm512_permutex2var_ps _mm512_castps_si512,
+    powers: THIRTY_SECONDS _mm512_maskz_scalef_ps _mm512_getexp_ps,
+}
+
+floats! {
+    F64x8, f64, 8, __m512d, __mmask8,
+    arithmetic: _mm512_add_pd _mm512_sub_pd _mm512_mul_pd _mm512_div_pd _mm512_fmadd_pd _mm512_max_pd,
+    masks: _mm512_cmp_pd_mask _mm512_mask_blend_pd _mm512_mask_max_pd _mm512_mask_min_pd,
+    moves: _mm512_set1_pd _mm512_mask_loadu_pd _mm512_mask_storeu_pd _mm512_permutex2var_pd _mm512_castpd_si512,
+    powers: SIXTEENTHS _mm512_maskz_scalef_pd _mm512_getexp_pd,
+}

@@ -1,0 +1,104 @@
+//! An input and an output that may be one buffer, so that both forms of a kernel share a body.
+
+use core::marker::PhantomData;
+use core::slice;
+
+use super::{Lanes, Vector};
+
+/// Two equally long buffers that are either the same or apart.
+#[derive(Debug)]
+pub struct InOut<'a, T> {
+    input: *const T,
+    output: *mut T,
+    len: usize,
+    borrow: PhantomData<&'a mut [T]>,
+}
+
+impl<'a, T: Copy> InOut<'a, T> {
+    #[inline(always)]
+    pub fn in_place(buffer: &'a mut [T]) -> Self {
+        let (len, output) = (buffer.len(), buffer.as_mut_ptr());
+        Self {
+            input: output,
+            output,
+            len,
+            borrow: PhantomData,
+        }
+    }
+
+    /// Pairs two buffers, as far as the shorter one goes.
+    #[inline(always)]
+    pub fn apart(input: &'a [T], output: &'a mut [T]) -> Self {
+        let len = input.len().min(output.len());
+        Self {
+            input: input.as_ptr(),
+            output: output.as_mut_ptr(),
+            len,
+            borrow: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn input(&self) -> &[T] {
+        // SAFETY: `input` has `len` elements, and nothing can write while `self` is borrowed.
+        unsafe { slice::from_raw_parts(self.input, self.len) }
+    }
+
+    #[inline(always)]
+    pub fn output(&mut self) -> &mut [T] {
+        // SAFETY: `output` has `len` elements, and nothing can read while `self` is borrowed.
+        unsafe { slice::from_raw_parts_mut(self.output, self.len) }
+    }
+
+    /// Makes the output the input too, for a second pass over what the first one wrote.
+    #[inline(always)]
+    pub fn read_back(&mut self) {
+        self.input = self.output;
+    }
+
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> InOut<'_, T> {
+        InOut { ..*self }
+    }
+
+    /// Splits off the first `count` elements, or all of them if there are fewer.
+    #[inline(always)]
+    pub fn take(&mut self, count: usize) -> Self {
+        let front = Self {
+            len: count.min(self.len),
+            ..*self
+        };
+        // SAFETY: both buffers have at least `front.len` elements.
+        (self.input, self.output) =
+            unsafe { (self.input.add(front.len), self.output.add(front.len)) };
+        self.len -= front.len;
+        front
+    }
+
+    /// [`Vector::body`] of both buffers.
+    #[inline(always)]
+    pub fn body<V: Vector<Element = T>>(&mut self) -> InOut<'_, V::Array> {
+        // `Lanes` promises that an array is `COUNT` elements with nothing between them.
+        let len = self.len.saturating_sub(1) / V::Array::COUNT;
+        InOut {
+            input: self.input.cast(),
+            output: self.output.cast(),
+            len,
+            borrow: PhantomData,
+        }
+    }
+
+    /// Writes `change` of each input element to the output, first to last.
+    #[inline(always)]
+    pub fn map(&mut self, mut change: impl FnMut(&T) -> T) {
+        for index in 0..self.len {
+            // SAFETY: `index` is within both buffers, and the read ends before the write begins.
+            unsafe { *self.output.add(index) = change(&*self.input.add(index)) };
+        }
+    }
+}

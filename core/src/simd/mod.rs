@@ -1,0 +1,49 @@
+//! The vector back ends: the only code that names an instruction set or needs `unsafe`.
+//!
+//! An algorithm is a [`Kernel`], written once against the traits in [`vector`]. A back end supplies
+//! those traits' operations and nothing else, and [`Backend::run`] joins the two.
+//!
+//! Everything between `Kernel::run` and an instruction must be `#[inline(always)]`, closures too.
+//! Only a back end's entry point enables its instructions, so what is left out of line runs
+//! without them, many times slower.
+
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod backend;
+mod element;
+mod in_out;
+mod one_lane;
+#[cfg(any(
+    target_feature = "sse2",
+    target_feature = "simd128",
+    all(target_feature = "neon", target_arch = "aarch64")
+))]
+mod portable;
+mod transpose;
+mod vector;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+/// Where a CPU has no vectors, one lane is faster than `wide`'s arrays.
+#[cfg(not(any(
+    target_feature = "sse2",
+    target_feature = "simd128",
+    all(target_feature = "neon", target_arch = "aarch64")
+)))]
+mod portable {
+    pub use super::one_lane::OneLane as Portable;
+}
+
+pub use backend::Backend;
+pub use element::{Element, Real};
+pub use in_out::InOut;
+pub use one_lane::Lane;
+pub use transpose::{fold_each, load_columns, store_columns};
+pub use vector::{FloatVector, Isa, Kernel, Lanes, MAX_FLOAT_LANES, Vector};
+
+/// False on CPUs without vectors, where code that only pays off in lanes is left out of the flash.
+pub const HAS_VECTORS: bool = <portable::Portable as Isa>::F32::LANES > 1;

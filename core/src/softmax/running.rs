@@ -1,0 +1,164 @@
+//! A logsumexp that grows piece by piece.
+
+use core::fmt;
+
+use super::formulas::max_and_rest;
+use super::layout::Row;
+use crate::Float;
+use crate::math::{CompensatedSum, Temperature, ln_1p};
+use crate::simd::{Backend, FloatVector, Isa, Kernel, Lane, Real};
+
+/// The logsumexp of scores that arrive in pieces: from a stream, from threads or from shards.
+///
+/// It meets the error bound of [`logsumexp`](crate::logsumexp) however the scores are cut up.
+///
+/// ```
+/// # use logitkit_core as logitkit;
+/// use logitkit::RunningLogSumExp;
+///
+/// let (mut here, mut elsewhere) = (RunningLogSumExp::new(), RunningLogSumExp::new());
+/// here.push(&[0.0_f64, 0.0]);
+/// here.push(&[0.0]);
+/// elsewhere.push(&[0.0; 5]);
+/// here.merge(&elsewhere);
+/// assert!((here.value() - 8_f64.ln()).abs() < 1e-15);
+/// ```
+#[derive(Clone, Copy)]
+pub struct RunningLogSumExp<T> {
+    max: T,
+    /// At most [`SLACK`] below `max`.
+    anchor: T,
+    /// The sum of `exp(score - anchor)` over all scores but one greatest.
+    rest: CompensatedSum<Lane<T>>,
+}
+
+/// Moving the anchor rounds the sum, so it stays put while the maximum creeps up this far. By the
+/// time it has moved a few times, the terms that were rounded are too small to matter.
+const SLACK: u8 = 2;
+
+impl<T: Float> RunningLogSumExp<T> {
+    /// Takes in more scores.
+    pub fn push(&mut self, scores: &[T]) {
+        self.merge(&Backend::detect().running_logsumexp(scores));
+    }
+}
+
+impl<T: Real> RunningLogSumExp<T> {
+    /// A block's second pass finds it still in the first-level cache.
+    pub(crate) const BLOCK: usize = (16 << 10) / size_of::<T>();
+
+    /// The logsumexp of no scores, -inf.
+    pub fn new() -> Self {
+        Self::from_max_and_rest(T::LOWEST, 0.into())
+    }
+
+    /// Takes in all the scores that `other` has.
+    pub fn merge(&mut self, other: &Self) {
+        self.merge_at(other, Temperature::one());
+    }
+
+    /// The logsumexp of the scores so far.
+    pub fn value(&self) -> T {
+        let (max, rest) = self.max_and_rest(Temperature::one());
+        max + ln_1p(Lane(rest)).0
+    }
+
+    pub(crate) fn of(backend: Backend, scores: &[T], temperature: Temperature<T>) -> Self {
+        let blocks = scores.chunks(Self::BLOCK).map(|scores| {
+            backend.run(Block {
+                scores,
+                temperature,
+            })
+        });
+        let merged = blocks.reduce(|mut sum, block| {
+            sum.merge_at(&block, temperature);
+            sum
+        });
+        merged.unwrap_or_default()
+    }
+
+    /// The maximum, and the sum of `exp((score - max) / t)` over all scores but one greatest.
+    pub(crate) fn max_and_rest(&self, temperature: Temperature<T>) -> (T, T) {
+        (
+            self.max,
+            self.rest.value().0 * weight(self.anchor, self.max, temperature).0,
+        )
+    }
+
+    #[inline(always)]
+    fn from_max_and_rest(max: T, rest: T) -> Self {
+        Self {
+            max,
+            anchor: max,
+            rest: CompensatedSum::new(Lane(rest)),
+        }
+    }
+
+    fn merge_at(&mut self, other: &Self, temperature: Temperature<T>) {
+        let (max, runner_up) = if other.max > self.max {
+            (other.max, self.max)
+        } else {
+            (self.max, other.max)
+        };
+        // The heavier sum has more to lose by rounding, so it keeps its anchor if it can.
+        let anchors = if other.rest.exceeds(self.rest) {
+            [other.anchor, self.anchor]
+        } else {
+            [self.anchor, other.anchor]
+        };
+        let near = |&anchor: &T| (max - anchor) * temperature.inverse <= SLACK.into();
+        let anchor = anchors.into_iter().find(near).unwrap_or(max);
+
+        let [ours, theirs] =
+            [&*self, other].map(|sum| sum.rest.times(weight(sum.anchor, anchor, temperature)));
+        let (mut rest, lighter) = if theirs.exceeds(ours) {
+            (theirs, ours)
+        } else {
+            (ours, theirs)
+        };
+        rest.add(lighter.value() + weight(runner_up, anchor, temperature));
+        *self = Self { max, anchor, rest };
+    }
+}
+
+/// `exp((score - anchor) / t)`, and 1 for equal infinities.
+fn weight<T: Real>(score: T, anchor: T, temperature: Temperature<T>) -> Lane<T> {
+    Lane(if score == anchor {
+        1.into()
+    } else {
+        ((score - anchor) * temperature.inverse).exp()
+    })
+}
+
+impl<T: Real> Default for RunningLogSumExp<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: Real> fmt::Debug for RunningLogSumExp<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("RunningLogSumExp")
+            .field(&self.value())
+            .finish()
+    }
+}
+
+struct Block<'a, T> {
+    scores: &'a [T],
+    temperature: Temperature<T>,
+}
+
+impl<T: Real> Kernel for Block<'_, T> {
+    type Output = RunningLogSumExp<T>;
+
+    #[inline(always)]
+    fn run<I: Isa>(self) -> Self::Output {
+        let Self {
+            scores,
+            temperature,
+        } = self;
+        let (max, rest) = max_and_rest::<T::Floats<I>, Row<_>>(scores, scores.len(), temperature);
+        RunningLogSumExp::from_max_and_rest(max.first(), rest.first())
+    }
+}

@@ -1,0 +1,27 @@
+//! The score kernels against independent oracles, on every back end that the CPU has.
+
+mod bounds;
+mod inputs;
+mod oracle;
+mod real;
+mod running;
+mod select;
+mod shapes;
+mod special;
+
+/// Makes a test of each generic function, for `f32` and for `f64`.
+macro_rules! for_both_floats {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            #[test]
+            fn f32() {
+                super::$test::<f32>();
+            }
+            #[test]
+            fn f64() {
+                super::$test::<f64>();
+            }
+        }
+    )*};
+}
+use for_both_floats;
