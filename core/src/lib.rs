@@ -18,7 +18,10 @@ pub use alias::AliasTable;
 pub use error::ScoreError;
 pub use rand_core;
 pub use row::*;
-pub use sampling::{DistinctTable, SamplingError, Weight, distinct_storage_len};
+pub use sampling::{
+    DistinctTable, SamplingError, SamplingOptions, Weight, distinct_storage_len, logit_scratch_len,
+    pick_logits, sample_logits, surviving_probabilities,
+};
 pub use score::{Float, Score};
 pub use simd::Backend;
 pub use softmax::RunningLogSumExp;

@@ -6,4 +6,4 @@ mod sampling;
 
 pub use logitkit_core::*;
 pub use rand_xoshiro::Xoshiro256PlusPlus;
-pub use sampling::{AliasSampler, DistinctSampler};
+pub use sampling::{AliasSampler, DistinctSampler, LogitSampler};

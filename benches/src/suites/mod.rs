@@ -2,6 +2,7 @@
 
 mod alias;
 mod distinct;
+mod logits;
 mod mlf;
 
 use crate::Runner;
@@ -10,5 +11,6 @@ use crate::Runner;
 pub fn all(runner: &mut dyn Runner) {
     alias::run(runner);
     distinct::run(runner);
+    logits::run(runner);
     mlf::run(runner);
 }

@@ -3,9 +3,12 @@
 
 use super::pairing::{PENDING, pair_up};
 use super::slot::UNITS;
+use crate::math::Temperature;
 use crate::sampling::SamplingError;
 use crate::sampling::error::claim;
-use crate::sampling::weight::{Number, largest};
+use crate::sampling::logits::Curve;
+use crate::sampling::weight::{Number, Parts, largest};
+use crate::simd::{Backend, Isa, Kernel};
 
 /// Builds the table of `weights` at the start of `slots`, which an error leaves untouched.
 pub(crate) fn from_weights<W: Number>(
@@ -14,16 +17,76 @@ pub(crate) fn from_weights<W: Number>(
 ) -> Result<(), SamplingError> {
     let top = largest(weights)?.parts();
     let slots = claim(slots, weights.len())?;
-    let headroom = top.mantissa.leading_zeros();
-    let mut total = 0;
-    for (slot, weight) in slots.iter_mut().zip(weights) {
-        let parts = weight.parts();
-        *slot = (parts.mantissa << headroom).unbounded_shr(top.exponent - parts.exponent);
-        total += u128::from(*slot);
-    }
-    apportion(slots, total);
-    pair_up(slots);
+    let backend = Backend::detect();
+    let total = backend.run(ToIntegers {
+        weights,
+        top,
+        slots,
+    });
+    backend.run(ToSlots { slots, total });
     Ok(())
+}
+
+/// Like [`from_weights`], for the softmax of `logits`.
+pub(super) fn from_logits(logits: &[f32], slots: &mut [u64]) -> Result<(), SamplingError> {
+    const BATCH: usize = 128;
+    let backend = Backend::detect();
+    let curve = Curve::new(backend, logits, Temperature::one())?;
+    let slots = claim(slots, logits.len())?;
+    let (mut total, mut weights) = (0, [0.0; BATCH]);
+    for (logits, slots) in logits.chunks(BATCH).zip(slots.chunks_mut(BATCH)) {
+        let weights = curve.weigh(logits, &mut weights);
+        total += backend.run(ToIntegers {
+            weights,
+            top: 1f32.parts(),
+            slots,
+        });
+    }
+    backend.run(ToSlots { slots, total });
+    Ok(())
+}
+
+/// Scales the weights by the power of two that sets the top bit of the largest, and adds them up.
+///
+/// This kernel and the next are plain loops, which the compiler vectorises for each back end.
+struct ToIntegers<'a, W> {
+    weights: &'a [W],
+    top: Parts,
+    slots: &'a mut [u64],
+}
+
+impl<W: Number> Kernel for ToIntegers<'_, W> {
+    type Output = u128;
+
+    #[inline(always)]
+    fn run<I: Isa>(self) -> u128 {
+        let headroom = self.top.mantissa.leading_zeros();
+        // Sums of halves cannot overflow, so there is no carry to stop vectorising.
+        let (mut high, mut low) = (0, 0);
+        for (slot, weight) in self.slots.iter_mut().zip(self.weights) {
+            let parts = weight.parts();
+            *slot = (parts.mantissa << headroom).unbounded_shr(self.top.exponent - parts.exponent);
+            high += *slot >> 32;
+            low += *slot & 0xFFFF_FFFF;
+        }
+        (u128::from(high) << 32) + u128::from(low)
+    }
+}
+
+/// Finishes the table from what [`ToIntegers`] left.
+struct ToSlots<'a> {
+    slots: &'a mut [u64],
+    total: u128,
+}
+
+impl Kernel for ToSlots<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        apportion(self.slots, self.total);
+        pair_up(self.slots);
+    }
 }
 
 /// Replaces integer weights, the largest at least 2^63, with their shares of the table's units.
@@ -31,6 +94,7 @@ pub(crate) fn from_weights<W: Number>(
 /// Each item gets the step that it makes in the running total, scaled and rounded up. So a zero
 /// gets nothing, no share is a whole unit off, and rounding errors do not add up. The scale is at
 /// most 2^-63 too small, which is less than a unit over the whole table: it is filled exactly.
+#[inline(always)]
 fn apportion(slots: &mut [u64], total: u128) {
     let (scale, shift) = ratio(slots.len() as u64 * UNITS, total);
     let mask = (1 << shift) - 1;

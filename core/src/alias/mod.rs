@@ -10,6 +10,7 @@ use rand_core::Rng;
 
 use crate::sampling::error::{check_count, claim};
 use crate::sampling::{SamplingError, Weight};
+use crate::simd::{CAN_PREFETCH, prefetch};
 
 /// Draws indices in proportion to fixed weights, in constant time, from slots that the caller owns.
 ///
@@ -56,6 +57,30 @@ impl<S: AsMut<[u64]>> AliasTable<S> {
     pub fn rebuild<W: Weight>(&mut self, weights: &[W]) -> Result<(), SamplingError> {
         W::build_table(weights, self.storage.as_mut())?;
         self.len = weights.len() as u32;
+        Ok(())
+    }
+
+    /// Builds the table of the softmax of `logits`, for many draws from the same ones.
+    ///
+    /// A logit of -inf is never drawn, and logits of +inf share the table among them. The weights
+    /// come from the back end's exp, so the draws may differ from one back end to another.
+    ///
+    /// # Errors
+    /// There are no logits or more than `u32::MAX`; one is NaN; all are -inf; or the storage is
+    /// too small. The storage is then untouched.
+    pub fn from_logits(logits: &[f32], storage: S) -> Result<Self, SamplingError> {
+        let mut table = Self { storage, len: 0 };
+        table.rebuild_from_logits(logits)?;
+        Ok(table)
+    }
+
+    /// Like [`rebuild`](Self::rebuild), from logits.
+    ///
+    /// # Errors
+    /// As for [`from_logits`](Self::from_logits). The old table then stays as it was.
+    pub fn rebuild_from_logits(&mut self, logits: &[f32]) -> Result<(), SamplingError> {
+        build::from_logits(logits, self.storage.as_mut())?;
+        self.len = logits.len() as u32;
         Ok(())
     }
 }
@@ -130,6 +155,9 @@ impl<S: AsRef<[u64]>> AliasTable<S> {
     #[inline]
     pub fn fill<R: Rng + ?Sized>(&self, rng: &mut R, draws: &mut [u32]) {
         let slots = self.storage.as_ref();
+        if CAN_PREFETCH && self.len > CACHED_SLOTS {
+            return fill_prefetching(slots, self.len, rng, draws);
+        }
         for draw in draws {
             *draw = pick(slots, self.len, rng.next_u64());
         }
@@ -181,6 +209,25 @@ fn pick(slots: &[u64], len: u32, word: u64) -> u32 {
     let (index, unit) = slot::locate(word, len);
     let slot = slots.get(index as usize).copied().unwrap_or(0);
     select_unpredictable(unit < slot::own(slot), index, slot::alias(slot))
+}
+
+/// About as many slots as stay in a core's own cache.
+const CACHED_SLOTS: u32 = 1 << 17;
+
+/// Asks for a whole batch of slots before it reads any, so that their cache misses overlap.
+fn fill_prefetching<R: Rng + ?Sized>(slots: &[u64], len: u32, rng: &mut R, draws: &mut [u32]) {
+    let mut words = [0; 64];
+    for draws in draws.chunks_mut(words.len()) {
+        for word in words.iter_mut().take(draws.len()) {
+            *word = rng.next_u64();
+            if let Some(slot) = slots.get(slot::locate(*word, len).0 as usize) {
+                prefetch(slot);
+            }
+        }
+        for (draw, &word) in draws.iter_mut().zip(&words) {
+            *draw = pick(slots, len, word);
+        }
+    }
 }
 
 #[cfg(feature = "rand")]

@@ -10,6 +10,7 @@ use super::slot::{self, UNITS};
 pub(super) const PENDING: u64 = 1 << 63;
 
 /// Finishes slots that are all [`PENDING`], with units that add up to [`UNITS`] a slot.
+#[inline(always)]
 pub(super) fn pair_up(slots: &mut [u64]) {
     let (mut lights, mut heavies) = (Cursor::<false>::default(), Cursor::<true>::default());
     let Some((mut donor, mut left)) = heavies.next(slots) else {
@@ -65,6 +66,7 @@ impl<const HEAVY: bool> Cursor<HEAVY> {
         Some((index, slots.get(index)? & !PENDING))
     }
 
+    #[inline(always)]
     fn mark(block: &[u64]) -> u64 {
         let wanted = |slot: u64| {
             if HEAVY {
@@ -73,8 +75,10 @@ impl<const HEAVY: bool> Cursor<HEAVY> {
                 slot ^ PENDING < UNITS
             }
         };
-        block
+        let marks = block
             .iter()
-            .rfold(0, |marks, &slot| marks << 1 | u64::from(wanted(slot)))
+            .enumerate()
+            .map(|(bit, &slot)| u64::from(wanted(slot)) << bit);
+        marks.fold(0, |marks, mark| marks | mark)
     }
 }

@@ -46,7 +46,7 @@ pub enum SamplingError {
         /// How many have a weight above zero.
         found: usize,
     },
-    /// The temperature is negative, infinite or NaN.
+    /// The temperature is neither 0 nor between 1e-30 and 1e30.
     BadTemperature,
     /// `top_p` is not between 0 and 1.
     BadTopP,
@@ -74,7 +74,9 @@ impl fmt::Display for SamplingError {
                 f,
                 "{needed} distinct items were asked for, but only {found} have a weight above zero"
             ),
-            Self::BadTemperature => f.write_str("the temperature must be finite and not negative"),
+            Self::BadTemperature => {
+                f.write_str("the temperature must be 0, or between 1e-30 and 1e30")
+            }
             Self::BadTopP => f.write_str("top_p must be between 0 and 1"),
             Self::BadMinP => f.write_str("min_p must be between 0 and 1"),
         }

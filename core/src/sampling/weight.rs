@@ -4,6 +4,7 @@
 
 use super::SamplingError;
 use super::error::check_count;
+use crate::simd::{Backend, Isa, Kernel};
 
 /// A type of weight: `f32`, `f64`, `u32` or `u64`.
 ///
@@ -55,9 +56,7 @@ pub(crate) trait Number: Copy {
 /// Checks the weights, and returns the largest.
 pub(crate) fn largest<W: Number>(weights: &[W]) -> Result<W, SamplingError> {
     check_count(weights.len())?;
-    let top = weights
-        .iter()
-        .fold(W::Rank::default(), |top, weight| top.max(weight.rank()));
+    let top = Backend::detect().run(TopRank(weights));
     match W::of_rank(top) {
         Some(weight) if top > W::Rank::default() => Ok(weight),
         _ => {
@@ -67,6 +66,20 @@ pub(crate) fn largest<W: Number>(weights: &[W]) -> Result<W, SamplingError> {
                 .find_map(|(index, weight)| weight.fault(index));
             Err(fault.unwrap_or(SamplingError::AllZero))
         }
+    }
+}
+
+struct TopRank<'a, W>(&'a [W]);
+
+impl<W: Number> Kernel for TopRank<'_, W> {
+    type Output = W::Rank;
+
+    /// The compiler vectorises this by itself.
+    #[inline(always)]
+    fn run<I: Isa>(self) -> W::Rank {
+        self.0
+            .iter()
+            .fold(W::Rank::default(), |top, weight| top.max(weight.rank()))
     }
 }
 

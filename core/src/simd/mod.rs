@@ -23,6 +23,7 @@ mod one_lane;
     all(target_feature = "neon", target_arch = "aarch64")
 ))]
 mod portable;
+mod prefetch;
 mod transpose;
 mod vector;
 #[cfg(target_arch = "x86_64")]
@@ -42,6 +43,7 @@ pub use backend::Backend;
 pub use element::{Element, Real};
 pub use in_out::InOut;
 pub use one_lane::Lane;
+pub use prefetch::{CAN_PREFETCH, prefetch};
 pub use transpose::{fold_each, load_columns, store_columns};
 pub use vector::{FloatVector, Isa, Kernel, Lanes, MAX_FLOAT_LANES, Vector};
 

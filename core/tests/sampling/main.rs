@@ -2,4 +2,5 @@
 
 mod alias;
 mod distinct;
+mod logits;
 mod support;

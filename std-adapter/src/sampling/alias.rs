@@ -53,6 +53,28 @@ impl AliasSampler {
         Ok(())
     }
 
+    /// Builds the sampler of the softmax of `logits`; see [`AliasTable::from_logits`].
+    ///
+    /// # Errors
+    /// There are no logits or more than `u32::MAX`, one is NaN, or all are -inf.
+    pub fn from_logits(logits: &[f32]) -> Result<Self, SamplingError> {
+        let storage = storage_for(logits.len(), logits.len())?;
+        AliasTable::from_logits(logits, storage).map(Self::with_table)
+    }
+
+    /// Like [`rebuild`](Self::rebuild), from logits.
+    ///
+    /// # Errors
+    /// As for [`from_logits`](Self::from_logits). The sampler then stays as it was.
+    pub fn rebuild_from_logits(&mut self, logits: &[f32]) -> Result<(), SamplingError> {
+        match self.table.rebuild_from_logits(logits) {
+            Err(SamplingError::StorageTooSmall { .. }) => *self = Self::from_logits(logits)?,
+            result => result?,
+        }
+        self.refresh_probabilities();
+        Ok(())
+    }
+
     /// The number of items, one at least.
     #[expect(clippy::len_without_is_empty, reason = "a sampler is never empty")]
     #[inline]

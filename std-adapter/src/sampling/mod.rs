@@ -2,9 +2,11 @@
 
 mod alias;
 mod distinct;
+mod logits;
 
 pub use alias::AliasSampler;
 pub use distinct::DistinctSampler;
+pub use logits::LogitSampler;
 
 use logitkit_core::SamplingError;
 

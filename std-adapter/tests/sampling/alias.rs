@@ -41,6 +41,20 @@ fn a_rebuild_allocates_only_to_grow() {
 }
 
 #[test]
+fn builds_and_rebuilds_from_logits() {
+    let mut sampler = AliasSampler::from_logits(&[5.0, 5.0]).unwrap();
+    assert_eq!(sampler.probability(1), 0.5);
+    sampler.rebuild_from_logits(&[-1.0; 4]).unwrap();
+    assert_eq!(sampler.probability(1), 0.25);
+    let masked = [f32::NEG_INFINITY, 2.0];
+    assert_eq!(
+        measure(|| sampler.rebuild_from_logits(&masked).unwrap()).count_total,
+        0
+    );
+    assert_eq!(sampler.probability(1), 1.0);
+}
+
+#[test]
 fn a_failed_rebuild_changes_nothing() {
     let mut sampler = AliasSampler::new(&[1u32, 3]).unwrap();
     let before = draws(&sampler);

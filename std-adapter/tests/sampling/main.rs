@@ -2,3 +2,4 @@
 
 mod alias;
 mod distinct;
+mod logits;

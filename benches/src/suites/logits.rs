@@ -1,0 +1,268 @@
+//! One draw from logits, beside softmax with `WeightedIndex` and beside samplers that sort.
+
+use std::hint::black_box;
+
+use logitkit::{Backend, SamplingOptions, Xoshiro256PlusPlus, logit_scratch_len};
+use rand::distr::weighted::WeightedIndex;
+use rand::{RngExt, SeedableRng};
+use rand_distr::{Distribution, Normal};
+use rten_simd::SimdOp;
+
+use crate::{Case, Role, Runner, timed};
+
+type Generator = Xoshiro256PlusPlus;
+
+const VOCABULARY: usize = 50_257;
+const PLAIN: SamplingOptions = SamplingOptions {
+    temperature: 1.0,
+    top_k: 0,
+    top_p: 1.0,
+    min_p: 0.0,
+};
+const FILTERS: [(&str, SamplingOptions); 5] = [
+    ("draw from logits", PLAIN),
+    (
+        "top-k 40, top-p 0.95",
+        SamplingOptions {
+            top_k: 40,
+            top_p: 0.95,
+            ..PLAIN
+        },
+    ),
+    (
+        "top-p 0.95",
+        SamplingOptions {
+            top_p: 0.95,
+            ..PLAIN
+        },
+    ),
+    (
+        "min-p 0.05",
+        SamplingOptions {
+            min_p: 0.05,
+            ..PLAIN
+        },
+    ),
+    (
+        "top-k 5000",
+        SamplingOptions {
+            top_k: 5000,
+            ..PLAIN
+        },
+    ),
+];
+
+/// Hands the cases of draws from logits to `runner`.
+pub fn run(runner: &mut dyn Runner) {
+    for (filter, (operation, options)) in FILTERS.into_iter().enumerate() {
+        let mut enter = |input: &str, width, target, rows: &dyn Fn() -> Vec<f32>| {
+            let input = format!("{width} {input}");
+            runner.case(operation, &input, &mut || {
+                case(rows(), width, options, target)
+            });
+        };
+        if let Some(rows) = real_logits() {
+            enter("real", VOCABULARY, (filter < 3).then_some(10.0), &|| {
+                rows.clone()
+            });
+        }
+        enter("normal", VOCABULARY, (filter == 0).then_some(10.0), &|| {
+            normal(VOCABULARY, 3.0)
+        });
+        if filter < 3 {
+            enter("nearly flat", VOCABULARY, None, &|| normal(VOCABULARY, 0.1));
+            enter("flat", VOCABULARY, None, &|| normal(VOCABULARY, 0.0));
+            enter("tied", VOCABULARY, None, &|| {
+                normal(VOCABULARY, 0.5)
+                    .iter()
+                    .map(|x| x.round().min(1.0))
+                    .collect()
+            });
+            enter("spread", VOCABULARY, None, &|| normal(VOCABULARY, 25.0));
+            enter("masked", VOCABULARY, None, &|| {
+                normal(VOCABULARY, 3.0).into_iter().map(mask_half).collect()
+            });
+            enter("ascending", VOCABULARY, None, &|| ascending(VOCABULARY));
+            for width in [10, 100, 1000, 262_144] {
+                enter("normal", width, None, &|| normal(width, 3.0));
+            }
+        }
+    }
+}
+
+/// A language model's logits, if `LOGITKIT_DATA` names the folder of real data.
+fn real_logits() -> Option<Vec<f32>> {
+    let folder = std::env::var("LOGITKIT_DATA").ok()?;
+    let bytes = std::fs::read(format!("{folder}/scores/distilgpt2-logits-8x50257.f32")).unwrap();
+    Some(
+        bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&bytes| f32::from_le_bytes(bytes))
+            .collect(),
+    )
+}
+
+/// Enough rows that no branch predictor can learn them.
+fn normal(width: usize, deviation: f32) -> Vec<f32> {
+    let logits = Normal::new(0.0, deviation)
+        .unwrap()
+        .sample_iter(Generator::seed_from_u64(1));
+    logits
+        .take(width * 100_000usize.div_ceil(width).max(4))
+        .collect()
+}
+
+fn mask_half(logit: f32) -> f32 {
+    if logit.to_bits() & 1 == 0 {
+        logit
+    } else {
+        f32::NEG_INFINITY
+    }
+}
+
+fn ascending(width: usize) -> Vec<f32> {
+    let mut rows = normal(width, 3.0);
+    rows.chunks_mut(width)
+        .for_each(|row| row.sort_by(f32::total_cmp));
+    rows
+}
+
+fn case(
+    rows: Vec<f32>,
+    width: usize,
+    options: SamplingOptions,
+    target: Option<f64>,
+) -> Case<'static> {
+    let mut case = Case::new(rows.len() / width, target);
+    let mut scratch = vec![0.0; logit_scratch_len(width)];
+    let mut survivors = vec![0.0; width];
+    logitkit::surviving_probabilities(&rows[..width], options, &mut scratch, &mut survivors)
+        .unwrap();
+
+    // A draw may overwrite its logits, which are fresh in the cache as a model leaves them.
+    type Draw = Box<dyn FnMut(&mut [f32], &mut Generator) -> usize>;
+    let mut enter = |role, name: &str, mut draw: Draw| {
+        let (rows, mut row, mut rng) =
+            (rows.clone(), vec![0.0; width], Generator::seed_from_u64(2));
+        for _ in 0..5 {
+            row.copy_from_slice(&rows[..width]);
+            assert!(
+                survivors[draw(&mut row, &mut rng)] > 0.0,
+                "{name} drew a logit that is cut"
+            );
+        }
+        let mut batch = vec![0.0; width * 1000usize.div_ceil(width)];
+        case.add(role, name, move || {
+            let times = rows.chunks(batch.len()).map(|fresh| {
+                batch.copy_from_slice(fresh);
+                timed(|| {
+                    batch
+                        .chunks_mut(width)
+                        .for_each(|row| _ = black_box(draw(row, &mut rng)))
+                })
+            });
+            times.sum()
+        });
+    };
+
+    for backend in Backend::available() {
+        let role = if backend == Backend::detect() {
+            Role::Ours
+        } else {
+            Role::Reference
+        };
+        let mut scratch = scratch.clone();
+        enter(
+            role,
+            backend.name(),
+            Box::new(move |row, rng| {
+                backend
+                    .sample_logits(row, options, &mut scratch, rng)
+                    .unwrap()
+            }),
+        );
+    }
+    if options == PLAIN {
+        enter(
+            Role::Peer,
+            "rten softmax + WeightedIndex",
+            Box::new(|row, rng| {
+                let probabilities = rten_vecmath::Softmax::new_mut(row).dispatch();
+                WeightedIndex::new(&*probabilities).unwrap().sample(rng)
+            }),
+        );
+    } else {
+        let mut sorter = Sorter {
+            options,
+            select_first: false,
+            pairs: Vec::new(),
+        };
+        if (1..width).contains(&options.top_k) || options.min_p > 0.0 {
+            let mut sorter = Sorter {
+                select_first: true,
+                ..sorter.clone()
+            };
+            enter(
+                Role::Peer,
+                "select, then sort",
+                Box::new(move |row, rng| sorter.sample(row, rng)),
+            );
+        }
+        enter(
+            Role::Peer,
+            "sort",
+            Box::new(move |row, rng| sorter.sample(row, rng)),
+        );
+    }
+    case
+}
+
+/// The usual sampler, at temperature 1 and with no allocation: sort, then walk down the ranking.
+#[derive(Clone)]
+struct Sorter {
+    options: SamplingOptions,
+    /// Whether to apply top-k and min-p first, and sort only what they leave.
+    select_first: bool,
+    pairs: Vec<(f32, u32)>,
+}
+
+impl Sorter {
+    fn sample(&mut self, logits: &mut [f32], rng: &mut Generator) -> usize {
+        let SamplingOptions {
+            top_k,
+            top_p,
+            min_p,
+            ..
+        } = self.options;
+        let best_first = |a: &(f32, u32), b: &(f32, u32)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+        let pairs = &mut self.pairs;
+        pairs.clear();
+        pairs.extend(logits.iter().map(|logit| logit + 0.0).zip(0..));
+        if self.select_first && top_k > 0 {
+            pairs.select_nth_unstable_by(top_k, best_first);
+            pairs.truncate(top_k);
+        } else if self.select_first {
+            let floor = logits.iter().copied().fold(f32::MIN, f32::max) + min_p.ln();
+            pairs.retain(|pair| pair.0 >= floor);
+        }
+        pairs.sort_unstable_by(best_first);
+        pairs.truncate(if top_k > 0 { top_k } else { usize::MAX });
+
+        let ranked = &mut logits[..pairs.len()];
+        ranked
+            .iter_mut()
+            .zip(&*pairs)
+            .for_each(|(logit, pair)| *logit = pair.0);
+        let ranked = rten_vecmath::Softmax::new_mut(ranked).dispatch();
+        let (least, mut sum, mut kept) = (ranked[0] * min_p, 0.0, 0);
+        while kept < ranked.len() && sum < top_p && ranked[kept] >= least {
+            sum += ranked[kept];
+            ranked[kept] = sum;
+            kept += 1;
+        }
+        let point = rng.random::<f32>() * sum;
+        pairs[ranked[..kept].partition_point(|&sum| sum < point)].1 as usize
+    }
+}

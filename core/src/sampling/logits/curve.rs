@@ -1,0 +1,163 @@
+//! From scores to weights.
+
+use super::scan::for_each;
+use crate::math::{Temperature, exp};
+use crate::sampling::error::check_count;
+use crate::simd::{FloatVector, Isa, Kernel, Lanes, Vector};
+use crate::{Backend, SamplingError};
+
+/// How many weights are added as floats. Those sums are added as integers, with no further error.
+pub const BLOCK: usize = 256;
+
+/// The integer units in a weight of 1. A `u64` holds the sum of any `u32::MAX` weights.
+pub const UNIT: f32 = (1u64 << 31) as f32;
+
+/// A weight, or a sum of weights, in whole units.
+#[inline(always)]
+pub fn units(weight: f32) -> u64 {
+    (weight * UNIT) as i64 as u64
+}
+
+/// Gives a score the weight `exp((score - top) / temperature)`, which is 1 for the best.
+#[derive(Clone, Copy)]
+pub struct Curve {
+    backend: Backend,
+    /// The index of the best logit.
+    pub best: usize,
+    /// The best logit.
+    pub top: f32,
+    temperature: Temperature<f32>,
+}
+
+impl Curve {
+    /// Checks the logits and finds the best.
+    pub fn new(
+        backend: Backend,
+        logits: &[f32],
+        temperature: Temperature<f32>,
+    ) -> Result<Self, SamplingError> {
+        check_count(logits.len())?;
+        let best = backend.argmax(logits).unwrap_or(0);
+        match logits.get(best) {
+            Some(&top) if top > f32::NEG_INFINITY => Ok(Self {
+                backend,
+                best,
+                top,
+                temperature,
+            }),
+            Some(top) if top.is_nan() => Err(SamplingError::NaN { index: best }),
+            _ => Err(SamplingError::AllZero),
+        }
+    }
+
+    /// The least finite score that has at least this weight, or else `top`.
+    pub fn least_score(self, weight: f32) -> f32 {
+        let gap = libm::logf(weight.min(1.0)) / self.temperature.inverse;
+        let nearest = self.top + gap;
+        if nearest - self.top < gap {
+            nearest.next_up()
+        } else {
+            nearest
+        }
+        .max(f32::MIN)
+    }
+
+    /// The weight of one score.
+    pub fn weight(self, score: f32) -> f32 {
+        self.weigh(&[score], &mut [0.0]).iter().sum()
+    }
+
+    /// Writes each score's weight at the start of `out`.
+    pub fn weigh<'a>(self, scores: &[f32], out: &'a mut [f32]) -> &'a [f32] {
+        let out = out.get_mut(..scores.len()).unwrap_or_default();
+        if self.top == f32::INFINITY {
+            out.iter_mut()
+                .zip(scores)
+                .for_each(|(weight, &score)| *weight = (score == self.top).into());
+        } else {
+            self.backend.run(Weigh {
+                curve: self,
+                scores,
+                out,
+            });
+        }
+        out
+    }
+
+    /// Writes the weight of each [`BLOCK`] of scores at the start of `out`. `top` is finite.
+    pub fn weigh_blocks<'a>(self, scores: &[f32], out: &'a mut [f32]) -> &'a [f32] {
+        let out = out
+            .get_mut(..scores.len().div_ceil(BLOCK))
+            .unwrap_or_default();
+        self.backend.run(WeighBlocks {
+            curve: self,
+            scores,
+            out,
+        });
+        out
+    }
+
+    /// The weight of all the scores. `top` is finite.
+    pub fn total(self, scores: &[f32], spare: &mut [f32]) -> f32 {
+        self.weigh_blocks(scores, spare)
+            .iter()
+            .map(|&sum| units(sum))
+            .sum::<u64>() as f32
+            / UNIT
+    }
+
+    #[inline(always)]
+    fn at<V: FloatVector<Element = f32>>(&self, scores: V) -> V {
+        exp(scores - V::splat(self.top), self.temperature)
+    }
+}
+
+struct Weigh<'a> {
+    curve: Curve,
+    scores: &'a [f32],
+    out: &'a mut [f32],
+}
+
+impl Kernel for Weigh<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let Self { curve, scores, out } = self;
+        for (scores, out) in I::F32::body(scores).iter().zip(Lanes::split_mut(out)) {
+            *out = curve.at(I::F32::load(scores)).to_array();
+        }
+        curve
+            .at(I::F32::load_last(scores, f32::NEG_INFINITY))
+            .store_last(out);
+    }
+}
+
+struct WeighBlocks<'a> {
+    curve: Curve,
+    scores: &'a [f32],
+    out: &'a mut [f32],
+}
+
+impl Kernel for WeighBlocks<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let Self { curve, scores, out } = self;
+        for (block, out) in scores.chunks(BLOCK).zip(out) {
+            let mut sum = I::F32::zero();
+            for_each(
+                block,
+                #[inline(always)]
+                |scores| sum = sum + curve.at(scores),
+            );
+            *out = sum
+                .fold(
+                    #[inline(always)]
+                    |a, b| a + b,
+                )
+                .first();
+        }
+    }
+}

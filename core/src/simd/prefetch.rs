@@ -1,0 +1,17 @@
+//! Asking for memory ahead of its use.
+
+/// Whether [`prefetch`] does anything on this target.
+pub const CAN_PREFETCH: bool = cfg!(target_arch = "x86_64");
+
+/// Starts bringing `element` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(element: &T) {
+    let address = core::ptr::from_ref(element);
+    // SAFETY: every x86-64 CPU has the instruction, and it changes nothing that a program can see.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    let _ = address;
+}
