@@ -193,11 +193,24 @@ fn case(
                 WeightedIndex::new(&*probabilities).unwrap().sample(rng)
             }),
         );
+        enter(
+            Role::Reference,
+            "rten softmax + a running sum",
+            Box::new(|row, rng| {
+                let probabilities = rten_vecmath::Softmax::new_mut(row).dispatch();
+                let mut left: f32 = rng.random();
+                let index = probabilities.iter().position(|p| {
+                    left -= p;
+                    left < 0.0
+                });
+                index.unwrap_or(0)
+            }),
+        );
     } else {
         let mut sorter = Sorter {
             options,
             select_first: false,
-            pairs: Vec::new(),
+            keys: Vec::new(),
         };
         if (1..width).contains(&options.top_k) || options.min_p > 0.0 {
             let mut sorter = Sorter {
@@ -225,7 +238,8 @@ struct Sorter {
     options: SamplingOptions,
     /// Whether to apply top-k and min-p first, and sort only what they leave.
     select_first: bool,
-    pairs: Vec<(f32, u32)>,
+    /// A logit and its index in one integer, the least for the best: the fastest way to sort them.
+    keys: Vec<u64>,
 }
 
 impl Sorter {
@@ -236,25 +250,33 @@ impl Sorter {
             min_p,
             ..
         } = self.options;
-        let best_first = |a: &(f32, u32), b: &(f32, u32)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
-        let pairs = &mut self.pairs;
-        pairs.clear();
-        pairs.extend(logits.iter().map(|logit| logit + 0.0).zip(0..));
-        if self.select_first && top_k > 0 {
-            pairs.select_nth_unstable_by(top_k, best_first);
-            pairs.truncate(top_k);
-        } else if self.select_first {
+        let key =
+            |(logit, index): (&f32, u64)| u64::from(flip((logit + 0.0).to_bits())) << 32 | index;
+        let keys = &mut self.keys;
+        keys.clear();
+        if self.select_first && min_p > 0.0 {
             let floor = logits.iter().copied().fold(f32::MIN, f32::max) + min_p.ln();
-            pairs.retain(|pair| pair.0 >= floor);
+            keys.extend(
+                logits
+                    .iter()
+                    .zip(0..)
+                    .filter(|pair| *pair.0 >= floor)
+                    .map(key),
+            );
+        } else {
+            keys.extend(logits.iter().zip(0..logits.len() as u64).map(key));
         }
-        pairs.sort_unstable_by(best_first);
-        pairs.truncate(if top_k > 0 { top_k } else { usize::MAX });
+        if self.select_first && top_k > 0 {
+            keys.select_nth_unstable(top_k);
+            keys.truncate(top_k);
+        }
+        keys.sort_unstable();
+        keys.truncate(if top_k > 0 { top_k } else { usize::MAX });
 
-        let ranked = &mut logits[..pairs.len()];
-        ranked
-            .iter_mut()
-            .zip(&*pairs)
-            .for_each(|(logit, pair)| *logit = pair.0);
+        let ranked = &mut logits[..keys.len()];
+        for (logit, key) in ranked.iter_mut().zip(&*keys) {
+            *logit = f32::from_bits(flip((key >> 32) as u32));
+        }
         let ranked = rten_vecmath::Softmax::new_mut(ranked).dispatch();
         let (least, mut sum, mut kept) = (ranked[0] * min_p, 0.0, 0);
         while kept < ranked.len() && sum < top_p && ranked[kept] >= least {
@@ -263,6 +285,15 @@ impl Sorter {
             kept += 1;
         }
         let point = rng.random::<f32>() * sum;
-        pairs[ranked[..kept].partition_point(|&sum| sum < point)].1 as usize
+        keys[ranked[..kept].partition_point(|&sum| sum < point)] as u32 as usize
+    }
+}
+
+/// Turns a float's bits into an integer that falls as the float rises, and back.
+fn flip(bits: u32) -> u32 {
+    if bits >> 31 == 0 {
+        bits ^ (u32::MAX >> 1)
+    } else {
+        bits
     }
 }

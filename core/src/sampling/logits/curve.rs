@@ -1,8 +1,9 @@
 //! From scores to weights.
 
-use super::scan::for_each;
+use super::scan::{for_each, total};
 use crate::math::{Temperature, exp};
 use crate::sampling::error::check_count;
+use crate::sampling::weight::Number;
 use crate::simd::{FloatVector, Isa, Kernel, Lanes, Vector};
 use crate::{Backend, SamplingError};
 
@@ -12,16 +13,20 @@ pub const BLOCK: usize = 256;
 /// The integer units in a weight of 1. A `u64` holds the sum of any `u32::MAX` weights.
 pub const UNIT: f32 = (1u64 << 31) as f32;
 
-/// A weight, or a sum of weights, in whole units.
+/// A weight, or a sum of weights, in whole units, rounded down.
 #[inline(always)]
 pub fn units(weight: f32) -> u64 {
-    (weight * UNIT) as i64 as u64
+    // A cast would saturate, which the compiler does not vectorise.
+    let parts = weight.parts();
+    parts
+        .mantissa
+        .unbounded_shr((1f32.parts().exponent + 32).wrapping_sub(parts.exponent))
 }
 
 /// Gives a score the weight `exp((score - top) / temperature)`, which is 1 for the best.
 #[derive(Clone, Copy)]
 pub struct Curve {
-    backend: Backend,
+    pub backend: Backend,
     /// The index of the best logit.
     pub best: usize,
     /// The best logit.
@@ -152,12 +157,7 @@ impl Kernel for WeighBlocks<'_> {
                 #[inline(always)]
                 |scores| sum = sum + curve.at(scores),
             );
-            *out = sum
-                .fold(
-                    #[inline(always)]
-                    |a, b| a + b,
-                )
-                .first();
+            *out = total(sum);
         }
     }
 }

@@ -2,85 +2,107 @@
 
 use core::ops::RangeInclusive;
 
-use super::curve::{BLOCK, units};
-use super::scan::{Nth, for_each_pair};
+use super::curve::{BLOCK, Curve, UNIT, units};
+use super::scan::{DropBelow, Gather, Nth, for_each, for_each_pair, total};
 use crate::Backend;
-use crate::simd::{FloatVector, Isa, Kernel};
+use crate::simd::{FloatVector, Isa, Kernel, Vector};
 
-/// What each score weighs.
-#[derive(Clone, Copy)]
-pub enum Weights<'a> {
-    /// One each, so that a goal is a count.
-    Ones,
-    /// These, with a goal in [`units`].
-    Each(&'a [f32]),
-}
+/// So few scores that comparing each with all the others is faster than bisection.
+const FEW: usize = 48;
 
 /// The place in the ranking where the scores so far reach a goal.
 #[derive(Clone, Copy)]
 pub struct Cut {
-    /// The score that reaches it, or less than any if all together do not.
+    /// The score that reaches it.
     pub score: f32,
-    /// How far the better scores fall short of it.
+    /// How far the better scores fall short of it. If all fall short, enough to keep every tie.
     pub shortfall: u64,
 }
 
 impl Cut {
     /// Bisects `bounds`, which hold every finite score and end at the best.
     ///
-    /// Each pass halves the floats that are left, so 32 are always enough. It also moves the bound
-    /// on to the nearest score, so ties and small sets need far fewer.
-    pub fn find(
+    /// With a `curve` the goal is in [`units`] of weight, and otherwise it is a count. `spare` is
+    /// as long as `scores` at least.
+    ///
+    /// Each pass halves the floats within the bounds, so 32 are always enough. It also moves the
+    /// bound on to the nearest score, so ties need far fewer. Whenever most scores have dropped out
+    /// of the bounds, the search goes on in a copy of the others.
+    pub fn find<'a>(
         backend: Backend,
-        scores: &[f32],
-        weights: Weights,
+        mut scores: &'a [f32],
+        mut spare: &'a mut [f32],
+        curve: Option<Curve>,
         bounds: RangeInclusive<f32>,
-        goal: u64,
+        mut goal: u64,
     ) -> Self {
         let (mut low, mut high) = bounds.into_inner();
-        let mut above = 0;
-        for _ in 0..32 {
-            if low >= high {
-                break;
+        let mut passes = 0..32;
+        while low < high {
+            let weights = curve.map(|curve| curve.weigh(scores, spare));
+            if scores.len() <= FEW {
+                return backend.run(AllPairs {
+                    scores,
+                    weights,
+                    low,
+                    goal,
+                });
             }
-            let sides = backend.run(Split {
+            let (mut from_low, mut above, mut weight_above) = (scores.len(), 0, 0);
+            while from_low - above > scores.len() / 8 {
+                if low >= high || passes.next().is_none() {
+                    return Self {
+                        score: high,
+                        shortfall: goal - weight_above,
+                    };
+                }
+                let upper = backend.run(Split {
+                    scores,
+                    weights,
+                    pivot: halfway(low, high),
+                });
+                if upper.weight >= goal {
+                    (low, from_low) = (upper.least, upper.count);
+                } else if upper.next_below >= low {
+                    (high, above, weight_above) = (upper.next_below, upper.count, upper.weight);
+                } else {
+                    return Self {
+                        score: low,
+                        shortfall: u64::MAX,
+                    };
+                }
+            }
+            let (out, rest) = spare.split_at_mut((from_low - above).min(spare.len()));
+            backend.run(Gather {
                 scores,
-                weights,
-                pivot: halfway(low, high),
+                within: low..=high,
+                out,
+                enough: usize::MAX,
             });
-            if sides.upper_weight >= goal {
-                low = sides.upper_least;
-            } else {
-                (high, above) = (sides.lower_greatest, sides.upper_weight);
-            }
+            (scores, spare, goal) = (out, rest, goal - weight_above);
         }
         Self {
             score: high,
-            shortfall: goal - above,
+            shortfall: goal,
         }
     }
 
     /// Makes -inf of the scores below the cut, and of those at it but the first `ties`, or first one.
     pub fn apply(self, backend: Backend, scores: &mut [f32], ties: usize) {
-        let first_dropped = backend.run(Nth {
+        let end = backend.run(Nth {
             scores,
             within: self.score..=self.score,
             n: ties.max(1),
         });
-        let (front, back) = scores.split_at_mut(first_dropped.min(scores.len()));
-        drop_below(front, self.score);
-        drop_below(back, self.score.next_up());
-    }
-}
-
-/// Makes -inf of the scores below `least`.
-pub fn drop_below(scores: &mut [f32], least: f32) {
-    for score in scores {
-        *score = if *score < least {
-            f32::NEG_INFINITY
-        } else {
-            *score
-        };
+        let (front, back) = scores.split_at_mut(end.min(scores.len()));
+        backend.run(DropBelow {
+            scores: front,
+            least: self.score,
+        });
+        backend.run(DropBelow {
+            scores: back,
+            least: self.score.next_up(),
+        });
     }
 }
 
@@ -93,66 +115,119 @@ fn halfway(low: f32, high: f32) -> f32 {
     if middle < 0 { -magnitude } else { magnitude }
 }
 
-/// Sorts the scores into an upper side, those that are at least `pivot`, and a lower one.
+/// Describes the scores that are at least `pivot`. With no `weights`, their weight is their count.
 struct Split<'a> {
     scores: &'a [f32],
-    weights: Weights<'a>,
+    weights: Option<&'a [f32]>,
     pivot: f32,
 }
 
-struct Sides {
-    upper_weight: u64,
-    upper_least: f32,
-    lower_greatest: f32,
+struct Upper {
+    count: usize,
+    weight: u64,
+    least: f32,
+    /// The best of the other scores.
+    next_below: f32,
 }
 
 impl Kernel for Split<'_> {
-    type Output = Sides;
+    type Output = Upper;
 
     #[inline(always)]
-    fn run<I: Isa>(self) -> Sides {
+    fn run<I: Isa>(self) -> Upper {
         match self.weights {
-            Weights::Ones => self.split::<I::F32, true>(self.scores),
-            Weights::Each(weights) => self.split::<I::F32, false>(weights),
+            Some(weights) => self.upper::<I::F32>(weights),
+            None => {
+                let upper = self.upper::<I::F32>(self.scores);
+                Upper {
+                    weight: upper.count as u64,
+                    ..upper
+                }
+            }
         }
     }
 }
 
 impl Split<'_> {
     #[inline(always)]
-    fn split<V: FloatVector<Element = f32>, const ONES: bool>(&self, weights: &[f32]) -> Sides {
+    fn upper<V: FloatVector<Element = f32>>(&self, weights: &[f32]) -> Upper {
         let (pivot, nothing) = (V::splat(self.pivot), V::splat(f32::NEG_INFINITY));
-        let (mut upper_weight, mut upper_negated, mut lower) = (0, nothing, nothing);
+        let (mut count, mut weight, mut least_negated, mut next_below) = (0, 0, nothing, nothing);
         for (scores, weights) in self.scores.chunks(BLOCK).zip(weights.chunks(BLOCK)) {
-            let mut sum = V::zero();
+            let (mut counts, mut sums) = (V::zero(), V::zero());
             for_each_pair(
                 scores,
                 weights,
                 #[inline(always)]
                 |score: V, weight| {
                     let is_upper = score.not_below(pivot);
-                    sum = sum + if ONES { V::one() } else { weight }.zero_unless(is_upper);
-                    upper_negated =
-                        upper_negated.fast_max(V::select(is_upper, V::zero() - score, nothing));
-                    lower = lower.fast_max(V::select(is_upper, nothing, score));
+                    counts = counts + V::one().zero_unless(is_upper);
+                    sums = sums + weight.zero_unless(is_upper);
+                    least_negated =
+                        least_negated.fast_max(V::select(is_upper, V::zero() - score, nothing));
+                    next_below = next_below.fast_max(V::select(is_upper, nothing, score));
                 },
             );
-            let sum = sum
-                .fold(
-                    #[inline(always)]
-                    |a, b| a + b,
-                )
-                .first();
-            upper_weight += if ONES {
-                u64::from(sum as u16)
-            } else {
-                units(sum)
-            };
+            count += usize::from(total(counts) as u16);
+            weight += units(total(sums));
         }
-        Sides {
-            upper_weight,
-            upper_least: -upper_negated.reduce_max(),
-            lower_greatest: lower.reduce_max(),
+        Upper {
+            count,
+            weight,
+            least: -least_negated.reduce_max(),
+            next_below: next_below.reduce_max(),
+        }
+    }
+}
+
+/// Finds the cut from the weight that lies above each score.
+struct AllPairs<'a> {
+    scores: &'a [f32],
+    weights: Option<&'a [f32]>,
+    low: f32,
+    goal: u64,
+}
+
+impl Kernel for AllPairs<'_> {
+    type Output = Cut;
+
+    #[inline(always)]
+    fn run<I: Isa>(self) -> Cut {
+        let goal = self.goal.max(1) as f32 / if self.weights.is_some() { UNIT } else { 1.0 };
+        let nothing = I::F32::splat(f32::NEG_INFINITY);
+        let (mut least_negated, mut most_above) = (nothing, I::F32::zero());
+        for_each(
+            self.scores,
+            #[inline(always)]
+            |scores: I::F32| {
+                let mut above = I::F32::zero();
+                for (index, &other) in self.scores.iter().enumerate() {
+                    let weight = self
+                        .weights
+                        .and_then(|weights| weights.get(index))
+                        .unwrap_or(&1.0);
+                    above = above
+                        + I::F32::splat(*weight)
+                            .zero_unless(I::F32::splat(other).not_at_most(scores));
+                }
+                let stays = I::F32::both(
+                    I::F32::splat(goal).not_at_most(above),
+                    scores.not_below(I::F32::splat(self.low)),
+                );
+                least_negated =
+                    least_negated.fast_max(I::F32::select(stays, I::F32::zero() - scores, nothing));
+                most_above = most_above.fast_max(above.zero_unless(stays));
+            },
+        );
+        let above = most_above.reduce_max();
+        let above = if self.weights.is_some() {
+            units(above)
+        } else {
+            (above as u8).into()
+        };
+        Cut {
+            score: -least_negated.reduce_max(),
+            shortfall: self.goal.saturating_sub(above),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! One draw from logits, with temperature, top-k, top-p and min-p.
 //!
 //! Each filter keeps the best so many logits, so all that it needs is the score to cut at. Nothing
-//! is sorted: [`survivors`] gathers the logits that may survive, [`cut`] finds each filter's score
+//! is sorted: [`candidates`] gathers the logits that may survive, [`cut`] finds each filter's score
 //! among them by bisection, and [`draw`] picks one of those that are left.
 
+mod candidates;
 mod curve;
 mod cut;
 mod draw;

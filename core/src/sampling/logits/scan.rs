@@ -37,70 +37,91 @@ pub fn for_each_pair<V: FloatVector<Element = f32>>(
     }
 }
 
-/// A bit for each score of a span that passes `test`.
+/// The sum of the lanes.
 #[inline(always)]
-fn marks<V: FloatVector<Element = f32>>(span: &[f32], test: impl Fn(V) -> V::Mask) -> u64 {
+pub fn total<V: FloatVector>(lanes: V) -> V::Element {
+    lanes
+        .fold(
+            #[inline(always)]
+            |a, b| a + b,
+        )
+        .first()
+}
+
+/// A bit for each score of a span that is `within` a range.
+#[inline(always)]
+fn marks<V: FloatVector<Element = f32>>(span: &[f32], within: &RangeInclusive<f32>) -> u64 {
     match span.first_chunk::<SPAN>() {
         // With its length known, a whole span is unrolled.
-        Some(whole) => padded_marks(whole, test),
-        None => padded_marks(span, test) & !u64::MAX.wrapping_shl(span.len() as u32),
+        Some(whole) => padded_marks::<V>(whole, within),
+        None => padded_marks::<V>(span, within) & !u64::MAX.wrapping_shl(span.len() as u32),
     }
 }
 
 #[inline(always)]
-fn padded_marks<V: FloatVector<Element = f32>>(span: &[f32], test: impl Fn(V) -> V::Mask) -> u64 {
+fn padded_marks<V: FloatVector<Element = f32>>(span: &[f32], within: &RangeInclusive<f32>) -> u64 {
+    let (low, high) = (V::splat(*within.start()), V::splat(*within.end()));
     let (mut marks, mut lane) = (0, 0);
     for_each(
         span,
         #[inline(always)]
-        |scores| {
-            marks |= V::bits(test(scores)).wrapping_shl(lane);
+        |scores: V| {
+            marks |=
+                V::bits(V::both(scores.not_below(low), high.not_below(scores))).wrapping_shl(lane);
             lane += V::LANES as u32;
         },
     );
     marks
 }
 
-/// Copies the logits that are at least `floor` to the start of `out`, in order, and counts them.
+/// Copies the scores `within` a range to the start of `out`, in order, and stops soon after it has
+/// `enough`. Gives how many it read and how many it wrote.
 pub struct Gather<'a> {
-    pub logits: &'a [f32],
-    pub floor: f32,
+    pub scores: &'a [f32],
+    pub within: RangeInclusive<f32>,
     pub out: &'a mut [f32],
+    pub enough: usize,
 }
 
 impl Kernel for Gather<'_> {
-    type Output = usize;
+    type Output = (usize, usize);
 
     #[inline(always)]
-    fn run<I: Isa>(self) -> usize {
-        let (floor, mut count) = (I::F32::splat(self.floor), 0);
-        for span in self.logits.chunks(SPAN) {
-            let mut marks = marks(
-                span,
-                #[inline(always)]
-                |logits: I::F32| logits.not_below(floor),
-            );
-            let room = self
-                .out
-                .get_mut(count..)
-                .and_then(|room| room.first_chunk_mut::<SPAN>());
-            if let (u64::MAX, Some(room), Some(whole)) = (marks, room, span.first_chunk()) {
-                *room = *whole;
-                count += SPAN;
+    fn run<I: Isa>(self) -> (usize, usize) {
+        let Self {
+            scores,
+            within,
+            out,
+            enough,
+        } = self;
+        let mut count = 0;
+        for (index, span) in scores.chunks(SPAN).enumerate() {
+            let mut marks = marks::<I::F32>(span, &within);
+            if marks == 0 {
                 continue;
             }
+            let room = out
+                .get_mut(count..)
+                .and_then(<[f32]>::first_chunk_mut::<SPAN>);
+            if let (u64::MAX, Some(room), Some(whole)) = (marks, room, span.first_chunk()) {
+                (*room, marks) = (*whole, 0);
+                count += SPAN;
+            }
             while marks != 0 {
-                if let (Some(place), Some(logit)) = (
-                    self.out.get_mut(count),
+                if let (Some(place), Some(score)) = (
+                    out.get_mut(count),
                     span.get(marks.trailing_zeros() as usize),
                 ) {
-                    *place = *logit;
+                    *place = *score;
                 }
                 count += 1;
                 marks &= marks - 1;
             }
+            if count >= enough {
+                return (index * SPAN + span.len(), count);
+            }
         }
-        count
+        (scores.len(), count)
     }
 }
 
@@ -115,30 +136,47 @@ impl Kernel for Nth<'_> {
     type Output = usize;
 
     #[inline(always)]
-    fn run<I: Isa>(mut self) -> usize {
-        let (low, high) = (
-            I::F32::splat(*self.within.start()),
-            I::F32::splat(*self.within.end()),
-        );
-        for (index, span) in self.scores.chunks(SPAN).enumerate() {
-            let mut marks = marks(
-                span,
-                #[inline(always)]
-                |scores: I::F32| I::F32::both(scores.not_below(low), high.not_below(scores)),
-            );
-            match self.n.checked_sub(marks.count_ones() as usize) {
-                Some(n) => self.n = n,
-                None => {
-                    (0..self.n).for_each(|_| marks &= marks - 1);
-                    return index * SPAN + marks.trailing_zeros() as usize;
-                }
-            }
+    fn run<I: Isa>(self) -> usize {
+        let Self {
+            scores,
+            within,
+            mut n,
+        } = self;
+        for (index, span) in scores.chunks(SPAN).enumerate() {
+            let mut marks = marks::<I::F32>(span, &within);
+            let Some(left) = n.checked_sub(marks.count_ones() as usize) else {
+                (0..n).for_each(|_| marks &= marks - 1);
+                return index * SPAN + marks.trailing_zeros() as usize;
+            };
+            n = left;
         }
-        self.scores.len()
+        scores.len()
     }
 }
 
-/// Lays the logits out in rows as long as `peaks`, and finds the greatest of each column.
+/// Makes -inf of the scores below `least`.
+pub struct DropBelow<'a> {
+    pub scores: &'a mut [f32],
+    pub least: f32,
+}
+
+impl Kernel for DropBelow<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let (least, nothing) = (I::F32::splat(self.least), I::F32::splat(f32::NEG_INFINITY));
+        let last = I::F32::load_last(self.scores, 0.0);
+        for lanes in Lanes::split_mut(self.scores) {
+            let scores = I::F32::load(lanes);
+            *lanes = I::F32::select(scores.not_below(least), scores, nothing).to_array();
+        }
+        I::F32::select(last.not_below(least), last, nothing).store_last(self.scores);
+    }
+}
+
+/// Lays the logits out in rows as long as `peaks`, and finds the greatest of each column. A row is
+/// a whole number of vectors, and logits past the last whole vector are left out.
 pub struct Peaks<'a> {
     pub logits: &'a [f32],
     pub peaks: &'a mut [f32],
@@ -147,13 +185,15 @@ pub struct Peaks<'a> {
 impl Kernel for Peaks<'_> {
     type Output = ();
 
-    /// The compiler vectorises this by itself.
     #[inline(always)]
     fn run<I: Isa>(self) {
-        self.peaks.fill(f32::NEG_INFINITY);
-        for row in self.logits.chunks(self.peaks.len().max(1)) {
-            for (peak, &logit) in self.peaks.iter_mut().zip(row) {
-                *peak = if *peak > logit { *peak } else { logit };
+        let Self { logits, peaks } = self;
+        peaks.fill(f32::NEG_INFINITY);
+        for row in logits.chunks(peaks.len().max(1)) {
+            for (peaks, logits) in Lanes::split_mut(peaks).iter_mut().zip(Lanes::split(row)) {
+                *peaks = I::F32::load(peaks)
+                    .fast_max(I::F32::load(logits))
+                    .to_array();
             }
         }
     }
