@@ -269,7 +269,7 @@ impl Framing {
                 .or_else(named)
                 .ok_or(mlf::Cause::BadOption(reason))
         });
-        Ok(FrameOptions {
+        let options = FrameOptions {
             fill_gaps: fill_gaps.transpose()?,
             states: states
                 .map(|states| reading.names().encode_list(states))
@@ -277,6 +277,7 @@ impl Framing {
             dimension: self.dimension,
             drop_short: self.drop_short,
             ..options
-        })
+        };
+        options.validate().map(|()| options)
     }
 }

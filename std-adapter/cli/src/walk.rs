@@ -53,7 +53,7 @@ impl<'a> Walk<'a> {
                 }
                 Ok(Some(Event::Directive(directive))) => visitor
                     .directive(directive)
-                    .map_err(|cause| reader.entry_error(cause)),
+                    .map_err(|cause| locate(cause, reader)),
                 Ok(Some(Event::End { terminated: false })) => {
                     warn_if_cut_short(reader);
                     Ok(())
@@ -115,11 +115,7 @@ impl<'a> Walk<'a> {
             Some(chosen) if chosen > alternative => Err(Cause::NoSuchAlternative(chosen)),
             _ => visitor.end(),
         }
-        .map_err(|cause| match cause {
-            // This is the output failing, which no line of the input explains.
-            Cause::Io(error) => error.into(),
-            cause => reader.entry_error(cause),
-        })
+        .map_err(|cause| locate(cause, reader))
     }
 
     /// Tells the user what was left out, and what the script file lists in vain.
@@ -141,5 +137,13 @@ impl<'a> Walk<'a> {
 fn warn_if_cut_short<R>(reader: &Reader<R>) {
     if reader.is_finished() {
         tell(Severity::Warning, &reader.entry_error(Cause::Unterminated));
+    }
+}
+
+fn locate<R>(cause: Cause, reader: &Reader<R>) -> Error {
+    match cause {
+        // This is the output failing, which no line of the input explains.
+        Cause::Io(error) => error.into(),
+        cause => reader.entry_error(cause),
     }
 }

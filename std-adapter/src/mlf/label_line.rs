@@ -53,7 +53,9 @@ impl<'a> LabelLine<'a> {
     /// Reads the times and the first name. The times are as written.
     #[inline(always)]
     pub(super) fn parse(mut rest: Fields<'a>, number: u64) -> Result<Self, Cause> {
-        let mut name = rest.next().ok_or(Cause::MissingName)?;
+        let Some(mut name) = rest.next() else {
+            return Err(Cause::MissingName);
+        };
         let offset = name.offset;
         let (mut start, mut end) = (None, None);
         // A number alone on its line is a name.

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::error::{Fault, Place};
 use super::text::syntax::{HEADER, Head, Inside, skip_blanks};
-use super::text::{Lines, open, trim};
+use super::text::{Lines, RegularLine, open, trim};
 use super::{Cause, Directive, Error, LabelLine, ReadOptions, TICKS_PER_SECOND, TimeUnit};
 
 /// One step through a label file. Every `Entry` is followed, after its labels, by an `End`.
@@ -191,10 +191,11 @@ impl<R: Read> Reader<R> {
 
     #[inline(always)]
     fn ticks(&self, time: f64) -> f64 {
-        match self.time_unit {
-            Some(TimeUnit::Frames) => time * f64::from(self.options.frame_period.get()),
-            Some(TimeUnit::Seconds) => (time * TICKS_PER_SECOND).round(),
-            Some(TimeUnit::Ticks) | None => time,
+        let ticks = time * self.ticks_per_unit();
+        if self.time_unit == Some(TimeUnit::Seconds) {
+            ticks.round()
+        } else {
+            ticks
         }
     }
 
@@ -262,9 +263,9 @@ impl<R: Read> Reader<R> {
                 (self.state, self.leftover) = (State::BetweenEntries, Some(offset + HEADER.len()));
                 continue;
             }
-            let kind = Inside::of(text, &self.current.pattern);
-            if self.state == State::Skipping && kind != Inside::Definition {
-                if kind == Inside::Dot {
+            let kind = || Inside::of(text, &self.current.pattern);
+            if self.state == State::Skipping && kind() != Inside::Definition {
+                if kind() == Inside::Dot {
                     (self.state, self.leftover) = (State::BetweenEntries, Some(offset + 1));
                 }
                 continue;
@@ -292,7 +293,7 @@ impl<R: Read> Reader<R> {
                     Ok(Outside::Entry)
                 }
                 Err(cause) => {
-                    if kind != Inside::Dot {
+                    if kind() != Inside::Dot {
                         self.state = State::Skipping;
                     }
                     Err(self.lines.error(cause, offset))
@@ -377,6 +378,41 @@ impl<R> Reader<R> {
                 .in_file(self.lines.path())
                 .in_entry(&self.current.pattern)
                 .at(line, offset),
+        }
+    }
+
+    /// If the open entry goes on with regular lines from the time `ticks`, offers them to `take`
+    /// as [`Lines::take_regular`] does, with the ticks in a unit of their times. Those that it
+    /// takes give no events.
+    #[inline(always)]
+    pub(super) fn take_regular(
+        &mut self,
+        ticks: f64,
+        take: impl FnOnce(&[RegularLine], &[u8], u64) -> usize,
+    ) -> bool {
+        let unit = self.ticks_per_unit();
+        let limit = self
+            .current
+            .bytes
+            .start
+            .saturating_add(self.options.max_entry_bytes);
+        matches!(
+            (self.state, self.leftover, self.time_unit),
+            (State::InEntry, None, Some(_))
+        ) && self
+            .lines
+            .next_start()
+            .is_some_and(|start| start as f64 * unit == ticks)
+            && self
+                .lines
+                .take_regular(limit, |batch, buffer| take(batch, buffer, unit as u64))
+    }
+
+    fn ticks_per_unit(&self) -> f64 {
+        match self.time_unit {
+            Some(TimeUnit::Frames) => self.options.frame_period.get().into(),
+            Some(TimeUnit::Seconds) => TICKS_PER_SECOND,
+            Some(TimeUnit::Ticks) | None => 1.0,
         }
     }
 

@@ -235,3 +235,115 @@ fn arbitrary_options_never_panic_a_load() {
     }
     assert!(loaded > 0);
 }
+
+/// Runs of tidy lines take a short cut, which a leading blank rules out.
+#[test]
+fn tidy_lines_give_what_indented_lines_give() {
+    let names = [
+        "a",
+        "b",
+        "c",
+        "é",
+        "exactly_16_bytes",
+        "exactly_16_bytes_",
+        "a\x0e",
+        "a\x0cb",
+        "'a'",
+        "\\141",
+        "unknown",
+        "",
+    ];
+    let states = StateList::from_names(&names[..8]).unwrap();
+    let mut loaded = 0;
+    for seed in 0..3000 {
+        let mut random = Random::new(seed);
+        let (blank, ending) = (
+            [" ", "\t"][random.below(9) / 8],
+            ["\n", "\r\n", "\r"][random.below(3)],
+        );
+        let (scale, time_unit) = [
+            (50_000, None),
+            (50_000_000_000, None),
+            (1, Some(TimeUnit::Frames)),
+            (1, Some(TimeUnit::Seconds)),
+        ][random.below(4)];
+        let (mut lines, mut time) = (Vec::new(), 0);
+        for _ in 0..random.below(300) {
+            let odd = random.below(1500);
+            let start = time + u64::from(odd == 0) + 3 * scale * u64::from(odd == 1);
+            time = if odd == 2 {
+                start.saturating_sub(scale)
+            } else {
+                start + scale * random.below(9) as u64
+            };
+            let name = names[random.below(if odd < 9 { names.len() } else { 8 })];
+            let tail = if odd < 20 {
+                String::new()
+            } else {
+                format!(
+                    "{blank}{}{blank}{}",
+                    random.below(9),
+                    "x".repeat(random.below(12).pow(2))
+                )
+            };
+            lines.push(format!(
+                "{start}{blank}{time}{blank}{name}{tail}{}",
+                if odd % 200 == 3 { "\r\n" } else { ending }
+            ));
+        }
+        let options = FrameOptions {
+            states: (random.below(4) > 0).then(|| states.clone()),
+            dimension: (random.below(20) == 0).then_some(7),
+            drop_short: random.below(4) > 0,
+            fill_gaps: (random.below(2) > 0).then_some(1),
+            read: ReadOptions {
+                time_unit,
+                max_entry_bytes: 1 << 40,
+                ..ReadOptions::default()
+            },
+            ..FrameOptions::default()
+        };
+        let mut outcome = |indent: &str| {
+            let text = wrap(
+                lines
+                    .iter()
+                    .map(|line| format!("{indent}{line}"))
+                    .collect::<String>(),
+            );
+            let labels = FrameLabels::read(Trickle(&text, || random.below(9000)), "", &options);
+            labels
+                .map(|labels| (rows(&labels), labels.report().dropped))
+                .map_err(|error| fault(&error))
+        };
+        let tidy = outcome("");
+        assert_eq!(tidy, outcome(" "), "seed {seed}");
+        loaded += usize::from(tidy.is_ok());
+    }
+    assert!((500..2500).contains(&loaded), "{loaded} of 3000 loaded");
+}
+
+#[test]
+fn scores_equal_what_the_standard_library_parses() {
+    let mut random = Random::new(1);
+    for _ in 0..3000 {
+        let mut digits = |count: usize| -> String {
+            (0..count)
+                .map(|_| char::from(b'0' + random.below(10) as u8))
+                .collect()
+        };
+        let (whole, fraction) = (digits(11), digits(7));
+        let sign = ["", "-", "+"][random.below(3)];
+        let point = [".", ".", ".", "e", "-", ".."][random.below(6)];
+        let score = format!(
+            "{sign}{}{point}{}",
+            &whole[random.below(11)..],
+            &fraction[random.below(3)..]
+        );
+        let expected = score.parse::<f64>().ok();
+        assert_eq!(
+            label(format!("a {score}")).score.map(f64::to_bits),
+            expected.map(f64::to_bits),
+            "{score}"
+        );
+    }
+}

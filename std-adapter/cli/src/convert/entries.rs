@@ -175,7 +175,10 @@ impl<E: Exporter> Visitor for Entries<'_, E> {
     }
 
     fn directive(&mut self, directive: &Directive) -> Result<(), Cause> {
-        self.lost_directives += u64::from(!self.exporter.directive(directive)?);
+        let mut directive = directive.clone();
+        self.decode(&mut directive.pattern)?;
+        self.decode(&mut directive.directory)?;
+        self.lost_directives += u64::from(!self.exporter.directive(&directive)?);
         Ok(())
     }
 }

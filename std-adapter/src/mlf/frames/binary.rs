@@ -6,7 +6,7 @@
 
 use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
 
-use super::utterance::StoredRun;
+use super::runs::StoredRun;
 use super::{FrameLabels, Utterance};
 use crate::mlf::{Cause, Error};
 

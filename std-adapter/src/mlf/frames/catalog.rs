@@ -13,7 +13,8 @@ pub struct Catalog {
     key_ends: Vec<usize>,
     /// For each utterance, the frames up to and including its own.
     frame_ends: Vec<u64>,
-    by_key: HashTable<usize>,
+    /// Each index with its hash, so that growing the table reads no key.
+    by_key: HashTable<(u64, usize)>,
     hasher: RandomState,
 }
 
@@ -32,12 +33,9 @@ impl Catalog {
         self.key_ends.push(self.keys.len());
         self.frame_ends
             .push(self.total_frames() + u64::from(frames));
-        let rehash = |&index: &usize| {
-            self.hasher
-                .hash_one(&self.keys[extent(&self.key_ends, index)])
-        };
+        let hash = self.hasher.hash_one(key);
         self.by_key
-            .insert_unique(self.hasher.hash_one(key), index, rehash);
+            .insert_unique(hash, (hash, index), |&(hash, _)| hash);
     }
 
     pub fn len(&self) -> usize {
@@ -50,9 +48,10 @@ impl Catalog {
 
     pub fn find(&self, key: &[u8]) -> Option<usize> {
         let hash = self.hasher.hash_one(key);
-        self.by_key
-            .find(hash, |&index| self.key(index) == key)
-            .copied()
+        let found = self.by_key.find(hash, |&(other, index)| {
+            other == hash && self.key(index) == key
+        });
+        found.map(|&(_, index)| index)
     }
 
     pub fn key(&self, index: usize) -> &[u8] {

@@ -12,8 +12,7 @@ use foldhash::quality::FixedState;
 
 use super::catalog::Catalog;
 use super::intake::{Form, Intake, Sink, is_binary, read_head};
-use super::loader::RunStore;
-use super::utterance::StoredRun;
+use super::runs::{RunStore, StoredRun};
 use super::{FrameLabels, FrameOptions, Report, binary};
 use crate::mlf::text::open;
 use crate::mlf::text::syntax::BYTE_ORDER_MARK;
@@ -339,7 +338,7 @@ struct Reload<'a> {
 
 impl Sink for Reload<'_> {
     fn wants(&self, position: u64) -> bool {
-        self.positions.get(self.store.ends.len()) == Some(&(self.first_byte + position))
+        self.positions.get(self.store.len()) == Some(&(self.first_byte + position))
     }
 
     fn utterance(&mut self, key: &[u8], runs: &[StoredRun], bytes: Range<u64>) {

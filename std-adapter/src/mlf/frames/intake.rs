@@ -8,7 +8,7 @@ use super::FrameOptions;
 use super::binary::{self, BinaryReader};
 use super::catalog::Catalog;
 use super::framer::Framer;
-use super::utterance::StoredRun;
+use super::runs::StoredRun;
 use crate::mlf::key::base_name;
 use crate::mlf::{Cause, Error, Event, KeyRule, ReadOptions, Reader, TimeUnit, printable};
 
@@ -118,12 +118,7 @@ impl<'a> Intake<'a> {
         path: &Path,
         sink: &mut impl Sink,
     ) -> Result<Form, Error> {
-        if let Some(class) = self.options.fill_gaps {
-            let reason = "the class that fills gaps must be below the dimension";
-            self.options
-                .check_class(class)
-                .map_err(|_| Cause::BadOption(reason))?;
-        }
+        self.options.validate()?;
         self.files.push((path.to_owned(), self.catalog.len()));
         match form {
             Form::Text(time_unit) => {
@@ -179,6 +174,9 @@ impl<'a> Intake<'a> {
         framer.begin_entry();
         let mut open = true;
         while open {
+            if wanted && !faulty && !S::TAKES_FAULTS {
+                framer.take_regular(reader);
+            }
             let event = reader.next_event();
             if let Ok(Some(event)) = &event {
                 sink.observe(event);

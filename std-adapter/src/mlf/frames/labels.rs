@@ -8,15 +8,15 @@ use std::path::Path;
 use foldhash::fast::RandomState;
 use hashbrown::HashMap;
 
-use super::catalog::{Catalog, extent};
-use super::loader::RunStore;
+use super::catalog::Catalog;
+use super::runs::RunStore;
 use super::{Frame, FrameLoader, FrameOptions, Report, Utterance};
 use crate::mlf::text::open;
 use crate::mlf::{Error, StateList};
 
 /// One class id a frame for each utterance of a corpus, in file order.
 ///
-/// It takes 8 bytes a label, however many frames the label covers. For a corpus that is larger
+/// It takes 4 or 8 bytes a label, however many frames the label covers. For a corpus that is larger
 /// than memory, see [`ChunkIndex`](super::ChunkIndex).
 ///
 /// ```
@@ -125,7 +125,7 @@ impl FrameLabels {
     }
 
     fn at(&self, index: usize) -> Utterance<'_> {
-        let runs = &self.store.runs[extent(&self.store.ends, index)];
+        let runs = self.store.get(index);
         Utterance {
             key: self.catalog.key(index),
             runs,

@@ -1,11 +1,10 @@
 //! Loads frame labels into memory, from one input after another.
 
 use std::io::Read;
-use std::ops::Range;
 use std::path::Path;
 
-use super::intake::{Intake, Sink};
-use super::utterance::StoredRun;
+use super::intake::Intake;
+use super::runs::RunStore;
 use super::{FrameLabels, FrameOptions};
 use crate::mlf::Error;
 
@@ -52,30 +51,12 @@ impl<'a> FrameLoader<'a> {
     /// The labels. It is an error if there are none.
     pub fn finish(mut self) -> Result<FrameLabels, Error> {
         let (catalog, dimension, report) = self.intake.finish()?;
-        self.store.runs.shrink_to_fit();
+        self.store.shrink_to_fit();
         Ok(FrameLabels {
             catalog,
             store: self.store,
             dimension,
             report,
         })
-    }
-}
-
-/// The runs of all utterances, end to end.
-#[derive(Debug, Default)]
-pub struct RunStore {
-    pub runs: Vec<StoredRun>,
-    pub ends: Vec<usize>,
-}
-
-impl Sink for RunStore {
-    fn utterance(&mut self, _key: &[u8], runs: &[StoredRun], _bytes: Range<u64>) {
-        // This is nearly all of a corpus's memory, so it grows by a quarter rather than doubling.
-        if self.runs.spare_capacity_mut().len() < runs.len() {
-            self.runs.reserve_exact(runs.len() + self.runs.len() / 4);
-        }
-        self.runs.extend_from_slice(runs);
-        self.ends.push(self.runs.len());
     }
 }

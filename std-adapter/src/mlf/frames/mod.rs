@@ -12,6 +12,7 @@ mod intake;
 mod labels;
 mod loader;
 mod options;
+mod runs;
 mod sparse;
 mod utterance;
 

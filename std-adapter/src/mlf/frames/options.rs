@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::mlf::{Cause, KeyRule, ReadOptions, Script, StateList};
+use crate::mlf::{Cause, Error, KeyRule, ReadOptions, Script, StateList};
 
 /// How to turn label files into frame labels. The default refuses anything doubtful.
 #[derive(Debug, Clone, Default)]
@@ -42,8 +42,19 @@ impl FrameOptions {
         }
     }
 
+    /// Checks that the options agree with each other, as every load does first.
+    pub fn validate(&self) -> Result<(), Error> {
+        match self.fill_gaps.map(|class| self.check_class(class)) {
+            Some(Err(_)) => Err(Cause::BadOption(
+                "the class that fills gaps must be below the dimension",
+            )
+            .into()),
+            _ => Ok(()),
+        }
+    }
+
     /// Whether `keys` and `script` let this key through.
-    pub fn selects(&self, key: &[u8]) -> bool {
+    pub(super) fn selects(&self, key: &[u8]) -> bool {
         self.keys.as_ref().is_none_or(|keys| keys.contains(key))
             && self
                 .script

@@ -2,12 +2,7 @@
 
 use std::iter::repeat_n;
 
-/// A run as it is stored. It starts where the one before it ends, so a frame is a binary search away.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct StoredRun {
-    pub class: u32,
-    pub end: u32,
-}
+use super::runs::{Runs, StoredRun};
 
 /// The frames of one label. Neighbouring labels of the same class stay separate runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,7 +28,7 @@ pub struct Frame {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Utterance<'a> {
     pub(super) key: &'a [u8],
-    pub(super) runs: &'a [StoredRun],
+    pub(super) runs: Runs<'a>,
 }
 
 impl<'a> Utterance<'a> {
@@ -44,13 +39,13 @@ impl<'a> Utterance<'a> {
 
     /// Its number of frames.
     pub fn frame_count(&self) -> usize {
-        self.runs.last().map_or(0, |run| run.end as usize)
+        self.runs.start_of(self.runs.len()) as usize
     }
 
     /// Its labels, in order.
     pub fn runs(&self) -> impl ExactSizeIterator<Item = Run> + Clone + use<'a> {
         let mut next = 0;
-        self.runs.iter().map(move |&StoredRun { class, end }| {
+        self.runs.iter().map(move |StoredRun { class, end }| {
             let start = std::mem::replace(&mut next, end);
             Run {
                 class,
@@ -78,11 +73,10 @@ impl<'a> Utterance<'a> {
 
     /// The frame at `offset`, or `None` past the utterance's end.
     pub fn frame(&self, offset: usize) -> Option<Frame> {
-        let index = self.runs.partition_point(|run| run.end as usize <= offset);
-        let start = self.runs[..index].last().map_or(0, |run| run.end as usize);
-        Some(Frame {
-            class: self.runs.get(index)?.class,
-            is_boundary: offset == start,
+        let index = self.runs.ending_by(offset);
+        (index < self.runs.len()).then(|| Frame {
+            class: self.runs.get(index).class,
+            is_boundary: offset == self.runs.start_of(index) as usize,
         })
     }
 

@@ -17,7 +17,17 @@ pub struct Field<'a> {
     literal: bool,
 }
 
-impl Field<'_> {
+impl<'a> Field<'a> {
+    #[inline(always)]
+    pub(super) fn plain(padded: &'a [u8], place: Range<usize>) -> Self {
+        Self {
+            head: window(padded, place.start),
+            offset: place.start,
+            bytes: &padded[place],
+            literal: false,
+        }
+    }
+
     /// The value of a field of up to 16 digits and nothing else.
     #[inline(always)]
     pub fn digits(&self) -> Option<u64> {
@@ -27,7 +37,7 @@ impl Field<'_> {
     /// The value of a field that the format takes for a number.
     #[inline(always)]
     pub fn number(&self) -> Option<f64> {
-        number::decimal(self.bytes).filter(|_| !self.literal)
+        number::decimal(self.bytes, self.head).filter(|_| !self.literal)
     }
 
     /// As [`number`](Self::number), but quicker where whole numbers are the rule.
@@ -46,37 +56,44 @@ impl Field<'_> {
         self.digits()?.try_into().ok()
     }
 
-    /// A field of up to 15 bytes as one integer, which no other field shares.
+    /// A field of up to 16 bytes, none of them NUL, as an integer that no other field shares.
+    /// For any other field, 0.
     #[inline(always)]
-    pub fn packed(&self) -> Option<u128> {
-        let length = self.bytes.len();
-        let mask = LOW_BYTES.get(length)?;
-        Some(u128::from_le_bytes(*self.head) & mask | (length as u128) << 120)
+    pub fn packed(&self) -> u128 {
+        if self.literal && self.bytes.contains(&0) {
+            0
+        } else {
+            first_bytes(self.head, self.bytes.len())
+        }
     }
 
     /// What [`packed`](Self::packed) gives for a field of these bytes.
-    pub fn pack(bytes: &[u8]) -> Option<u128> {
+    pub fn pack(bytes: &[u8]) -> u128 {
         let head = &std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0));
         Field {
             bytes,
             offset: 0,
             head,
-            literal: false,
+            literal: true,
         }
         .packed()
     }
 }
 
-/// Entry `n` has its low `n` bytes set.
-const LOW_BYTES: [u128; 16] = {
-    let mut masks = [0; 16];
-    let mut n = 0;
-    while n < 16 {
-        masks[n] = (1 << (8 * n)) - 1;
-        n += 1;
-    }
-    masks
-};
+/// The first `count` of `bytes`, then zeros. 0 if there are not that many.
+#[inline(always)]
+pub(super) fn first_bytes(bytes: &[u8; 16], count: usize) -> u128 {
+    const MASKS: [u128; 33] = {
+        let mut masks = [0; 33];
+        let mut count = 1;
+        while count <= 16 {
+            masks[count] = u128::MAX >> (128 - 8 * count);
+            count += 1;
+        }
+        masks
+    };
+    u128::from_le_bytes(*bytes) & MASKS.get(count).unwrap_or(&0)
+}
 
 /// The fields of a line that are still to come.
 #[derive(Debug, Clone, Copy)]
@@ -131,13 +148,7 @@ impl<'a> Iterator for Fields<'a> {
             }
             let stop = self.end.min(stop + blanks.trailing_zeros() as usize);
             self.at = stop + 1;
-            let bytes = &self.padded[start..stop];
-            return Some(Field {
-                bytes,
-                offset: start,
-                head,
-                literal: false,
-            });
+            return Some(Field::plain(self.padded, start..stop));
         }
         let span = self.spans.split_off_first()?;
         Some(Field {

@@ -7,11 +7,15 @@ use std::path::{Path, PathBuf};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use memchr::{memchr, memchr2, memchr3};
 
-use super::{Fields, PADDING, Unquoted, positions_of, window};
+use super::regular::{LONGEST, read_batch, start_time};
+use super::{Fields, PADDING, RegularLine, Unquoted, short_line_length, window};
 use crate::mlf::{Cause, Error, ReadOptions};
 
 /// Small enough to stay in the L2 cache between the read and the parse.
 const READ_SIZE: usize = 128 << 10;
+
+/// Most entries fit one batch, and a batch fits the L1 cache.
+const BATCH_LINES: usize = 128;
 
 pub fn open(path: &Path) -> Result<File, Error> {
     File::open(path).map_err(|error| Error::io(error, path))
@@ -51,6 +55,7 @@ pub struct Lines<R> {
     /// There is no quote or backslash from the current line up to here.
     plain_until: usize,
     unquoted: Unquoted,
+    batch: Vec<RegularLine>,
 }
 
 impl<R: Read> Lines<R> {
@@ -74,6 +79,7 @@ impl<R: Read> Lines<R> {
             number: 0,
             plain_until: 0,
             unquoted: Unquoted::default(),
+            batch: Vec::new(),
         }
     }
 
@@ -85,7 +91,7 @@ impl<R: Read> Lines<R> {
         let length = short_line_length(window(&self.buffer, self.start));
         let end = self.start + length;
         // The byte after the line's end must be there too, to tell CR from CRLF.
-        if length < PADDING && length <= self.max_line && end + 1 < self.filled {
+        if length < 64 && length <= self.max_line && end + 1 < self.filled {
             self.end_line_at(end);
             Ok(true)
         } else {
@@ -203,11 +209,9 @@ impl<R> Lines<R> {
         self.search_and_unquote(offset)
     }
 
-    /// One search serves all the lines up to the next quote, which is usually the next pattern.
     #[inline(never)]
     fn search_and_unquote(&mut self, offset: usize) -> Result<(), Error> {
-        let ahead = &self.buffer[self.start..self.filled];
-        self.plain_until = self.start + memchr3(b'"', b'\'', b'\\', ahead).unwrap_or(ahead.len());
+        self.search_for_quoting(self.start);
         if self.end <= self.plain_until {
             return Ok(());
         }
@@ -224,6 +228,46 @@ impl<R> Lines<R> {
         } else {
             self.unquoted.fields()
         }
+    }
+
+    /// The start of the next line, if that could be a regular line.
+    pub fn next_start(&self) -> Option<u64> {
+        start_time(&self.buffer, self.next)
+    }
+
+    /// Offers `take` the regular lines that come next and end before input position `limit`, with
+    /// the buffer that they are in, and passes over as many as it says it took. There is then no
+    /// current line until the next `advance`. True if more regular lines may follow.
+    #[inline(always)]
+    pub fn take_regular(
+        &mut self,
+        limit: u64,
+        take: impl FnOnce(&[RegularLine], &[u8]) -> usize,
+    ) -> bool {
+        if self.max_line < LONGEST {
+            return false;
+        }
+        if self.plain_until < self.next {
+            self.search_for_quoting(self.next);
+        }
+        let limit = usize::try_from(limit.saturating_sub(self.discarded)).unwrap_or(usize::MAX);
+        // The byte after a line's end must be there too, to tell CR from CRLF.
+        let within = self.next..limit.min(self.plain_until.saturating_sub(1));
+        self.batch.resize(BATCH_LINES, RegularLine::default());
+        let count = read_batch(&self.buffer, within, &mut self.batch);
+        let taken = take(&self.batch[..count], &self.buffer);
+        if let Some(last) = self.batch[..taken].last() {
+            self.next = last.next;
+            self.number += taken as u64;
+        }
+        taken == BATCH_LINES
+    }
+
+    /// One search serves all the lines up to the next quote, which is usually the next pattern.
+    #[inline(never)]
+    fn search_for_quoting(&mut self, from: usize) {
+        let ahead = &self.buffer[from..self.filled];
+        self.plain_until = from + memchr3(b'"', b'\'', b'\\', ahead).unwrap_or(ahead.len());
     }
 
     /// Keeps the input from the current line on, until [`rewind`](Self::rewind).
@@ -245,14 +289,4 @@ impl<R> Lines<R> {
     fn index_of(&self, mark: Mark) -> usize {
         (mark.position - self.discarded) as usize
     }
-}
-
-/// The bytes before the first line ending in `bytes`, or all of them.
-#[inline(always)]
-fn short_line_length(bytes: &[u8; PADDING]) -> usize {
-    let mut endings = 0;
-    for (index, part) in bytes.as_chunks().0.iter().enumerate() {
-        endings |= u64::from(positions_of(b'\n', b'\r', part)) << (16 * index);
-    }
-    endings.trailing_zeros() as usize
 }

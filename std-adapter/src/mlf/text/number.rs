@@ -3,13 +3,33 @@
 /// The value of a field that starts with a digit or sign, ends with a digit, and is a decimal
 /// number throughout.
 #[inline(always)]
-pub fn decimal(field: &[u8]) -> Option<f64> {
+pub fn decimal(field: &[u8], head: &[u8; 16]) -> Option<f64> {
     let starts_as_number = matches!(field.first()?, b'0'..=b'9' | b'+' | b'-');
     if starts_as_number && field.last()?.is_ascii_digit() {
-        fast_float2::parse(field).ok()
+        six_decimals(field, head).or_else(|| fast_float2::parse(field).ok())
     } else {
         None
     }
+}
+
+/// A short cut for HTK's scores: perhaps a minus, 1 to 8 digits, a point and six digits.
+#[inline(always)]
+fn six_decimals(field: &[u8], head: &[u8; 16]) -> Option<f64> {
+    let (negative, last) = (head[0] == b'-', field.last_chunk::<8>()?);
+    let sign = usize::from(negative);
+    let count @ 1..=8 = field.len() - 7 - sign else {
+        return None;
+    };
+    if last[1] != b'.' {
+        return None;
+    }
+    let whole = leading_digits(u64::from_le_bytes(*head[sign..].first_chunk()?), count)?;
+    let fraction = leading_digits(u64::from_le_bytes(*last) >> 16, 6)?;
+    // Both operands are exact, so the quotient is correctly rounded.
+    let magnitude = (whole * 1_000_000 + fraction) as i64 as f64 / 1e6;
+    Some(f64::from_bits(
+        magnitude.to_bits() | u64::from(negative) << 63,
+    ))
 }
 
 /// The value of a field of 1 to 16 digits. `head` starts with the field.
