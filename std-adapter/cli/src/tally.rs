@@ -23,7 +23,6 @@ pub struct Tally {
     pub totals: Totals,
     running: Totals,
     in_first_alternative: bool,
-    previous_end: f64,
     ids: HashMap<Box<[u8]>, usize>,
     counts: Vec<u64>,
     /// The names counted in the open entry, if it may yet be skipped.
@@ -75,21 +74,14 @@ impl Tally {
 impl Visitor for Tally {
     fn begin(&mut self, _pattern: &[u8]) -> Result<(), Cause> {
         self.forget_open_entry();
-        (self.in_first_alternative, self.previous_end) = (true, 0.0);
+        self.in_first_alternative = true;
         Ok(())
     }
 
     #[inline]
     fn label(&mut self, line: &LabelLine<'_>) -> Result<(), Cause> {
         if let (true, Some(start), Some(end)) = (self.in_first_alternative, line.start, line.end) {
-            // A tick either way is rounding, as it is for frames.
-            let start = if (start - self.previous_end).abs() <= 1.0 {
-                self.previous_end
-            } else {
-                start
-            };
             self.running.ticks += (end - start).max(0.0);
-            self.previous_end = end;
         }
         let name = match self.level {
             0 => Some(line.name()),

@@ -511,9 +511,10 @@ fn real_an4_goes_through_each_command() {
         ""
     );
     assert_eq!(folder.ok("states glob_0000.mlf", "").lines().count(), 102);
+    // One utterance ends a tick past its last frame.
     let stats = parse(&folder.ok("stats glob_0000.mlf --json", ""));
     assert_eq!(
         [&stats["entries"], &stats["labels"], &stats["seconds"]],
-        [&json!(948), &json!(53_233), &json!(2527.34)]
+        [&json!(948), &json!(53_233), &json!(2_527.340_000_1)]
     );
 }

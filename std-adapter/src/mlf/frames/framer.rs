@@ -130,17 +130,21 @@ impl<'a> Framer<'a> {
             return 0;
         };
         let (ids, period, latest) = (states.packed_ids(), self.period, EXACT_TICKS / unit);
-        let (before, mut frame) = (self.runs.len(), self.frame);
-        self.runs.extend(lines.iter().map_while(|line| {
-            let end = frame_at_half_ticks(
-                2 * unit * Some(line.end).filter(|&end| end < latest)?,
-                period,
-            )?;
-            let class = ids(line.packed_name).filter(|_| end > frame)?;
-            frame = end;
-            Some(StoredRun { class, end })
-        }));
-        let taken = self.runs.len() - before;
+        let (before, mut frame, mut taken) = (self.runs.len(), self.frame, 0);
+        self.runs
+            .resize(before + lines.len(), StoredRun { class: 0, end: 0 });
+        for (run, line) in self.runs[before..].iter_mut().zip(lines) {
+            if line.end < latest
+                && let Some(end) = frame_at_half_ticks(2 * unit * line.end, period)
+                && end > frame
+                && let Some(class) = ids(line.packed_name)
+            {
+                (*run, frame, taken) = (StoredRun { class, end }, end, taken + 1);
+            } else {
+                break;
+            }
+        }
+        self.runs.truncate(before + taken);
         if let Some(last) = lines[..taken].last() {
             (self.end, self.frame) = ((last.end * unit) as f64, frame);
         }
