@@ -6,7 +6,7 @@ use super::slot::UNITS;
 use crate::math::Temperature;
 use crate::sampling::SamplingError;
 use crate::sampling::error::claim;
-use crate::sampling::logits::Curve;
+use crate::sampling::logits::{Curve, best};
 use crate::sampling::weight::{Number, Parts, largest};
 use crate::simd::{Backend, Isa, Kernel};
 
@@ -31,7 +31,7 @@ pub(crate) fn from_weights<W: Number>(
 pub(super) fn from_logits(logits: &[f32], slots: &mut [u64]) -> Result<(), SamplingError> {
     const BATCH: usize = 128;
     let backend = Backend::detect();
-    let curve = Curve::new(backend, logits, Temperature::one())?;
+    let curve = Curve::new(backend, best(backend, logits)?.1, Temperature::one());
     let slots = claim(slots, logits.len())?;
     let (mut total, mut weights) = (0, [0.0; BATCH]);
     for (logits, slots) in logits.chunks(BATCH).zip(slots.chunks_mut(BATCH)) {

@@ -26,7 +26,26 @@ impl Isa for Avx2 {
     type U8 = U8x32;
     type I16 = I16x16;
     type I32 = I32x8;
+
+    #[inline(always)]
+    fn compress(lanes: F32x8, keep: u64) -> Option<F32x8> {
+        let sources = SET_BITS[usize::from(keep as u8)];
+        let sources = instructions!(_mm256_cvtepu8_epi32(_mm_cvtsi64_si128(sources)));
+        Some(F32x8(instructions!(_mm256_permutevar8x32_ps(
+            lanes.0, sources
+        ))))
+    }
 }
+
+/// The places of the set bits of each byte, one in each byte of the entry, lowest first.
+static SET_BITS: [i64; 256] = {
+    let (mut table, mut byte) = ([0; 256], 1usize);
+    while byte < 256 {
+        table[byte] = table[byte & (byte - 1)] << 8 | byte.trailing_zeros() as i64;
+        byte += 1;
+    }
+    table
+};
 
 macro_rules! integers {
     ($vector:ident, $element:ty, $lanes:literal, $splat:ident, $max:ident, $min:ident, $equal:ident, $bits:ident) => {

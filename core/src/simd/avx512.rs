@@ -29,6 +29,15 @@ impl Isa for Avx512 {
     type U8 = U8x64;
     type I16 = I16x32;
     type I32 = I32x16;
+
+    #[inline(always)]
+    fn compress(lanes: F32x16, keep: u64) -> Option<F32x16> {
+        Some(F32x16(instructions!(_mm512_mask_compress_ps(
+            lanes.0,
+            keep as u16,
+            lanes.0
+        ))))
+    }
 }
 
 /// The mask of the first `count` lanes, for a `count` below 64.

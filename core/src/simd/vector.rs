@@ -22,6 +22,12 @@ pub trait Isa {
     type U8: Vector<Element = u8>;
     type I16: Vector<Element = i16>;
     type I32: Vector<Element = i32>;
+
+    /// Moves the lanes that have a bit in `keep` to the front, if there are instructions for it.
+    #[inline(always)]
+    fn compress(_lanes: Self::F32, _keep: u64) -> Option<Self::F32> {
+        None
+    }
 }
 
 /// An array as long as a vector. Slices are cut into these, so loads need no bounds check.

@@ -3,25 +3,21 @@
 use super::scan::{Gather, Nth};
 use crate::Backend;
 
-/// The logits above `floor`, and those at it that come before `ties_end`.
+/// Which logits may survive.
 #[derive(Clone, Copy)]
-pub struct Candidates {
-    floor: f32,
-    ties_end: usize,
-    /// How many candidates come before `ties_end`.
-    early: usize,
+pub enum Candidates {
+    All,
+    /// The one at this index.
+    Best(usize),
+    /// Those above `floor`, and those at it before `ties_end`. `early` of them come before that.
+    From {
+        floor: f32,
+        ties_end: usize,
+        early: usize,
+    },
 }
 
 impl Candidates {
-    /// Every logit that is at least `floor`.
-    pub fn all_from(floor: f32) -> Self {
-        Self {
-            floor,
-            ties_end: usize::MAX,
-            early: usize::MAX,
-        }
-    }
-
     /// Copies the logits from `floor` up to the start of `out`. Once it has `top_k`, later ones at
     /// the floor cannot survive and are left out, which keeps flat logits cheap.
     pub fn gather<'a>(
@@ -43,31 +39,44 @@ impl Candidates {
             out: out.get_mut(early..).unwrap_or_default(),
             enough: usize::MAX,
         });
+        let out = out.get_mut(..early + late).unwrap_or_default();
         (
-            Self {
-                floor,
-                ties_end,
-                early,
+            if out.len() == logits.len() {
+                Self::All
+            } else {
+                Self::From {
+                    floor,
+                    ties_end,
+                    early,
+                }
             },
-            out.get_mut(..early + late).unwrap_or_default(),
+            out,
         )
     }
 
     /// Whether the logit at `index` is a candidate.
     pub fn holds(self, index: usize, logit: f32) -> bool {
-        logit
-            >= if index < self.ties_end {
-                self.floor
-            } else {
-                self.floor.next_up()
-            }
+        match self {
+            Self::All => true,
+            Self::Best(best) => index == best,
+            Self::From {
+                floor, ties_end, ..
+            } if index < ties_end => logit >= floor,
+            Self::From { floor, .. } => logit >= floor.next_up(),
+        }
     }
 
     /// The index of the candidate that has `n` others before it.
     pub fn index_of(self, backend: Backend, logits: &[f32], n: usize) -> usize {
-        let (start, least, n) = match n.checked_sub(self.early) {
-            None => (0, self.floor, n),
-            Some(n) => (self.ties_end, self.floor.next_up(), n),
+        let (start, least, n) = match self {
+            Self::All => return n,
+            Self::Best(best) => return best,
+            Self::From { floor, early, .. } if n < early => (0, floor, n),
+            Self::From {
+                floor,
+                ties_end,
+                early,
+            } => (ties_end, floor.next_up(), n - early),
         };
         let scores = logits.get(start..).unwrap_or_default();
         start

@@ -23,35 +23,32 @@ pub fn units(weight: f32) -> u64 {
         .unbounded_shr((1f32.parts().exponent + 32).wrapping_sub(parts.exponent))
 }
 
+/// Checks the logits, and gives the best with its index.
+pub fn best(backend: Backend, logits: &[f32]) -> Result<(usize, f32), SamplingError> {
+    check_count(logits.len())?;
+    let index = backend.argmax(logits).unwrap_or(0);
+    match logits.get(index) {
+        Some(&top) if top > f32::NEG_INFINITY => Ok((index, top)),
+        Some(top) if top.is_nan() => Err(SamplingError::NaN { index }),
+        _ => Err(SamplingError::AllZero),
+    }
+}
+
 /// Gives a score the weight `exp((score - top) / temperature)`, which is 1 for the best.
 #[derive(Clone, Copy)]
 pub struct Curve {
     pub backend: Backend,
-    /// The index of the best logit.
-    pub best: usize,
     /// The best logit.
     pub top: f32,
     temperature: Temperature<f32>,
 }
 
 impl Curve {
-    /// Checks the logits and finds the best.
-    pub fn new(
-        backend: Backend,
-        logits: &[f32],
-        temperature: Temperature<f32>,
-    ) -> Result<Self, SamplingError> {
-        check_count(logits.len())?;
-        let best = backend.argmax(logits).unwrap_or(0);
-        match logits.get(best) {
-            Some(&top) if top > f32::NEG_INFINITY => Ok(Self {
-                backend,
-                best,
-                top,
-                temperature,
-            }),
-            Some(top) if top.is_nan() => Err(SamplingError::NaN { index: best }),
-            _ => Err(SamplingError::AllZero),
+    pub fn new(backend: Backend, top: f32, temperature: Temperature<f32>) -> Self {
+        Self {
+            backend,
+            top,
+            temperature,
         }
     }
 

@@ -8,7 +8,7 @@ use crate::Backend;
 use crate::simd::{FloatVector, Isa, Kernel, Vector};
 
 /// So few scores that comparing each with all the others is faster than bisection.
-const FEW: usize = 48;
+pub const FEW: usize = 48;
 
 /// The place in the ranking where the scores so far reach a goal.
 #[derive(Clone, Copy)]

@@ -14,7 +14,7 @@ mod survivors;
 
 use rand_core::Rng;
 
-pub(crate) use curve::Curve;
+pub(crate) use curve::{Curve, best};
 pub use options::SamplingOptions;
 use survivors::Survivors;
 

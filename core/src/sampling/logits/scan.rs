@@ -96,26 +96,9 @@ impl Kernel for Gather<'_> {
         } = self;
         let mut count = 0;
         for (index, span) in scores.chunks(SPAN).enumerate() {
-            let mut marks = marks::<I::F32>(span, &within);
-            if marks == 0 {
-                continue;
-            }
-            let room = out
-                .get_mut(count..)
-                .and_then(<[f32]>::first_chunk_mut::<SPAN>);
-            if let (u64::MAX, Some(room), Some(whole)) = (marks, room, span.first_chunk()) {
-                (*room, marks) = (*whole, 0);
-                count += SPAN;
-            }
-            while marks != 0 {
-                if let (Some(place), Some(score)) = (
-                    out.get_mut(count),
-                    span.get(marks.trailing_zeros() as usize),
-                ) {
-                    *place = *score;
-                }
-                count += 1;
-                marks &= marks - 1;
+            let marks = marks::<I::F32>(span, &within);
+            if marks != 0 {
+                count += copy_marked::<I>(span, marks, out.get_mut(count..).unwrap_or_default());
             }
             if count >= enough {
                 return (index * SPAN + span.len(), count);
@@ -123,6 +106,42 @@ impl Kernel for Gather<'_> {
         }
         (scores.len(), count)
     }
+}
+
+/// Copies the marked scores to the start of `out`, and counts them. It may spoil the rest of `out`.
+#[inline(always)]
+fn copy_marked<I: Isa>(span: &[f32], mut marks: u64, out: &mut [f32]) -> usize {
+    let mut count = 0;
+    if let (Some(span), Some(out)) = (span.first_chunk::<SPAN>(), out.first_chunk_mut::<SPAN>()) {
+        if marks == u64::MAX {
+            *out = *span;
+            return SPAN;
+        }
+        if I::compress(I::F32::zero(), 0).is_some() {
+            for lanes in Lanes::split(span) {
+                let keep = marks & !(u64::MAX << I::F32::LANES);
+                if let (Some(kept), Some(out)) = (
+                    I::compress(I::F32::load(lanes), keep),
+                    out.get_mut(count..count + I::F32::LANES),
+                ) {
+                    kept.store_last(out);
+                }
+                count += keep.count_ones() as usize;
+                marks >>= I::F32::LANES;
+            }
+        }
+    }
+    while marks != 0 {
+        if let (Some(place), Some(score)) = (
+            out.get_mut(count),
+            span.get(marks.trailing_zeros() as usize),
+        ) {
+            *place = *score;
+        }
+        count += 1;
+        marks &= marks - 1;
+    }
+    count
 }
 
 /// The index of the score `within` a range that has `n` such scores before it, or else the length.
@@ -175,8 +194,8 @@ impl Kernel for DropBelow<'_> {
     }
 }
 
-/// Lays the logits out in rows as long as `peaks`, and finds the greatest of each column. A row is
-/// a whole number of vectors, and logits past the last whole vector are left out.
+/// Lays the logits out in rows as long as `peaks`, a whole number of vectors, and finds the greatest
+/// of each column, or its NaN.
 pub struct Peaks<'a> {
     pub logits: &'a [f32],
     pub peaks: &'a mut [f32],
@@ -190,11 +209,16 @@ impl Kernel for Peaks<'_> {
         let Self { logits, peaks } = self;
         peaks.fill(f32::NEG_INFINITY);
         for row in logits.chunks(peaks.len().max(1)) {
-            for (peaks, logits) in Lanes::split_mut(peaks).iter_mut().zip(Lanes::split(row)) {
-                *peaks = I::F32::load(peaks)
-                    .fast_max(I::F32::load(logits))
-                    .to_array();
-            }
+            let mut columns = Lanes::split_mut(peaks).iter_mut();
+            for_each(
+                row,
+                #[inline(always)]
+                |logits: I::F32| {
+                    if let Some(peaks) = columns.next() {
+                        *peaks = I::F32::load(peaks).max(logits).to_array();
+                    }
+                },
+            );
         }
     }
 }

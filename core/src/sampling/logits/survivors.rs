@@ -1,12 +1,12 @@
 //! Applies the filters.
 
 use super::candidates::Candidates;
-use super::curve::{Curve, UNIT, units};
-use super::cut::Cut;
+use super::curve::{Curve, UNIT, best, units};
+use super::cut::{Cut, FEW};
 use super::scan::{DropBelow, Peaks};
 use super::{SamplingOptions, draw, logit_scratch_len};
 use crate::math::Temperature;
-use crate::sampling::error::claim;
+use crate::sampling::error::{check_count, claim};
 use crate::{Backend, SamplingError};
 
 /// The logits that the filters leave.
@@ -28,6 +28,7 @@ impl<'a> Survivors<'a> {
         scratch: &'a mut [f32],
     ) -> Result<Self, SamplingError> {
         options.check()?;
+        check_count(logits.len())?;
         let scratch = claim(scratch, logit_scratch_len(logits.len()))?;
         let (scores, spare) = scratch
             .split_at_mut_checked(logits.len())
@@ -39,24 +40,25 @@ impl<'a> Survivors<'a> {
             Ok(temperature) => (temperature, options.top_k),
             Err(_) => (Temperature::one(), 1),
         };
-        let mut curve = Curve::new(backend, logits, temperature)?;
         if top_k == 1 {
-            let candidates = Candidates::all_from(core::mem::replace(&mut curve.top, 0.0));
+            let candidates = Candidates::Best(best(backend, logits)?.0);
             return Ok(Self {
                 logits,
                 candidates,
                 scores: &[0.0],
-                curve,
+                curve: Curve::new(backend, 0.0, temperature),
                 spare,
             });
         }
+        let (top, top_k_floor) = top_and_floor(backend, logits, top_k, spare)?;
+        let mut curve = Curve::new(backend, top, temperature);
 
         // A floor that no survivor is below, as high as can be had cheaply.
         let mut total = None;
-        let mut floor = if curve.top == f32::INFINITY {
-            curve.top
-        } else if top_k < logits.len() {
-            top_k_floor(backend, logits, curve.top, top_k, spare)
+        let mut floor = if top == f32::INFINITY {
+            top
+        } else if top_k < logits.len() || (top_p < 1.0 && logits.len() <= FEW) {
+            top_k_floor
         } else if top_p < 1.0 {
             // All the logits below this weight together have less than 1 - top_p of the total.
             let negligible =
@@ -65,7 +67,7 @@ impl<'a> Survivors<'a> {
         } else if min_p > 0.0 {
             curve.least_score(min_p)
         } else {
-            let candidates = Candidates::all_from(f32::NEG_INFINITY);
+            let candidates = Candidates::All;
             return Ok(Self {
                 logits,
                 candidates,
@@ -115,13 +117,11 @@ impl<'a> Survivors<'a> {
 
     /// The index of the logit that `word` draws.
     pub fn pick(self, word: u64) -> usize {
-        if self.scores.len() == 1 {
-            return self.curve.best;
-        }
-        let n = draw::pick(self.curve, self.scores, self.spare, word);
-        if self.scores.len() == self.logits.len() {
-            return n;
-        }
+        let n = if self.scores.len() == 1 {
+            0
+        } else {
+            draw::pick(self.curve, self.scores, self.spare, word)
+        };
         self.candidates.index_of(self.curve.backend, self.logits, n)
     }
 
@@ -140,15 +140,26 @@ impl<'a> Survivors<'a> {
     }
 }
 
-/// A score that `top_k` logits reach at least, and seldom many more, unless too few are finite.
+/// Checks the logits. Gives the best, and a score that `top_k` of them reach, and seldom many more.
+/// That is the least finite one if `top_k` is too large to gain by it, or too few are finite.
 ///
-/// With the logits laid out in rows, it is the k-th best of the columns' peaks.
-fn top_k_floor(backend: Backend, logits: &[f32], top: f32, top_k: usize, spare: &mut [f32]) -> f32 {
+/// With the logits laid out in rows, both come from the columns' peaks, and so from one pass.
+fn top_and_floor(
+    backend: Backend,
+    logits: &[f32],
+    top_k: usize,
+    spare: &mut [f32],
+) -> Result<(f32, f32), SamplingError> {
     let columns = top_k.saturating_mul(2).saturating_add(127) & !63;
-    if columns > spare.len() / 2 {
-        return f32::MIN;
+    if columns <= spare.len() / 2 {
+        let (peaks, spare) = spare.split_at_mut(columns);
+        backend.run(Peaks { logits, peaks });
+        if let Ok((_, top)) = best(backend, peaks) {
+            return Ok((
+                top,
+                Cut::find(backend, peaks, spare, None, f32::MIN..=top, top_k as u64).score,
+            ));
+        }
     }
-    let (peaks, spare) = spare.split_at_mut(columns);
-    backend.run(Peaks { logits, peaks });
-    Cut::find(backend, peaks, spare, None, f32::MIN..=top, top_k as u64).score
+    Ok((best(backend, logits)?.1, f32::MIN))
 }
