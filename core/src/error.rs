@@ -24,6 +24,8 @@ pub enum ScoreError {
     },
     /// The temperature is not between 1e-30 and 1e30.
     Temperature,
+    /// The scale of quantised scores is not positive and finite.
+    Scale,
 }
 
 impl ScoreError {
@@ -61,6 +63,7 @@ impl fmt::Display for ScoreError {
                 )
             }
             Self::Temperature => f.write_str("the temperature must be between 1e-30 and 1e30"),
+            Self::Scale => f.write_str("the scale must be positive and finite"),
         }
     }
 }

@@ -6,6 +6,7 @@ mod alias;
 mod error;
 mod math;
 pub mod order;
+pub mod quantized;
 mod row;
 pub mod rows;
 mod sampling;

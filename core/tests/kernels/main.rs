@@ -3,6 +3,7 @@
 mod bounds;
 mod inputs;
 mod oracle;
+mod quantized;
 mod real;
 mod running;
 mod select;
