@@ -1,6 +1,6 @@
 //! From a pattern or path to the key of an utterance.
 
-use memchr::{memrchr, memrchr2};
+use memchr::memrchr2;
 
 /// How a pattern, or a script file's logical name, becomes a key.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -42,6 +42,11 @@ pub(super) fn base_name(path: &[u8]) -> &[u8] {
 
 /// The extension of the last component, with its dot. Empty if there is none.
 pub(super) fn extension(path: &[u8]) -> &[u8] {
-    let base = base_name(path);
-    memrchr(b'.', base).map_or(&[], |dot| &base[dot..])
+    match path
+        .iter()
+        .rposition(|byte| matches!(byte, b'.' | b'/' | b'\\'))
+    {
+        Some(dot) if path[dot] == b'.' => &path[dot..],
+        _ => &[],
+    }
 }

@@ -23,6 +23,7 @@ mod options;
 mod pattern;
 mod reader;
 mod script;
+mod short_names;
 mod states;
 mod text;
 mod transcription;

@@ -6,8 +6,9 @@ use std::path::Path;
 use foldhash::fast::RandomState;
 use hashbrown::HashMap;
 
+use super::short_names::ShortNames;
 use super::text::syntax::skip_blanks;
-use super::text::{Field, Lines, Unquoted, open};
+use super::text::{Lines, Unquoted, open};
 use super::writer::{format_name, needs_quotes_anywhere};
 use super::{Cause, Error, ReadOptions, printable};
 
@@ -76,7 +77,7 @@ impl StateList {
         if self.ids.insert(name.into(), id).is_some() {
             return Err(Cause::RepeatedState(printable(name)));
         }
-        self.short.push(Field::pack(name));
+        self.short.push(name);
         self.names.push(name.into());
         Ok(())
     }
@@ -139,48 +140,8 @@ impl StateList {
     /// Gives the class id of most packed names. `None` does not mean that the name is unknown.
     #[inline(always)]
     pub(super) fn packed_ids(&self) -> impl Fn(u128) -> Option<u32> {
-        let (packed, slots) = (&self.short.packed[..], &self.short.slots[..]);
-        move |name| {
-            let id = *slots.get(slot(name, slots))?;
-            (*packed.get(id as usize)? == name).then_some(id)
-        }
+        self.short.ids()
     }
-}
-
-/// A cache in front of the hash map, for names that pack into an integer: one slot a hash, and no
-/// probing. With 16 slots a name or more, at most about 3 names in 100 lose their slot to another.
-#[derive(Debug, Clone, Default)]
-struct ShortNames {
-    /// By class id.
-    packed: Vec<u128>,
-    slots: Vec<u32>,
-}
-
-/// Stands for a name that does not pack. It is a NUL and then a byte, so none packs to it.
-const UNPACKED: u128 = 1 << 8;
-
-impl ShortNames {
-    fn push(&mut self, packed: u128) {
-        let mut first_unplaced = self.packed.len();
-        self.packed
-            .push(if packed == 0 { UNPACKED } else { packed });
-        if self.slots.len() < 16 * self.packed.len() {
-            self.slots = vec![0; (16 * self.packed.len()).next_power_of_two().max(1 << 14)];
-            first_unplaced = 0;
-        }
-        for id in first_unplaced..self.packed.len() {
-            let slot = slot(self.packed[id], &self.slots);
-            self.slots[slot] = id as u32;
-        }
-    }
-}
-
-#[inline(always)]
-fn slot(packed: u128, slots: &[u32]) -> usize {
-    // The multiplier is 2^64 over the golden ratio.
-    let folded = packed as u64 ^ ((packed >> 64) as u64).rotate_left(29);
-    let product = u128::from(folded) * 0x9e37_79b9_7f4a_7c15;
-    (product as usize ^ (product >> 64) as usize) & slots.len().wrapping_sub(1)
 }
 
 #[cfg(feature = "arbitrary")]

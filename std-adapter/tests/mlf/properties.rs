@@ -253,7 +253,7 @@ fn tidy_lines_give_what_indented_lines_give() {
         "unknown",
         "",
     ];
-    let states = StateList::from_names(&names[..8]).unwrap();
+    let states = StateList::from_names(&names[..10]).unwrap();
     let mut loaded = 0;
     for seed in 0..3000 {
         let mut random = Random::new(seed);
@@ -276,7 +276,11 @@ fn tidy_lines_give_what_indented_lines_give() {
             } else {
                 start + scale * random.below(9) as u64
             };
-            let name = names[random.below(if odd < 9 { names.len() } else { 8 })];
+            let name = names[random.below(if odd < 9 {
+                names.len()
+            } else {
+                8 + seed as usize % 3
+            })];
             let tail = if odd < 20 {
                 String::new()
             } else {
@@ -293,7 +297,7 @@ fn tidy_lines_give_what_indented_lines_give() {
         }
         let options = FrameOptions {
             states: (random.below(4) > 0).then(|| states.clone()),
-            dimension: (random.below(20) == 0).then_some(7),
+            dimension: (random.below(20) == 0).then_some(9),
             drop_short: random.below(4) > 0,
             fill_gaps: (random.below(2) > 0).then_some(1),
             read: ReadOptions {

@@ -14,7 +14,7 @@ pub struct Catalog {
     /// For each utterance, the frames up to and including its own.
     frame_ends: Vec<u64>,
     /// Each index with its hash, so that growing the table reads no key.
-    by_key: HashTable<(u64, usize)>,
+    by_key: HashTable<(u32, u32)>,
     hasher: RandomState,
 }
 
@@ -25,6 +25,11 @@ pub fn extent<T: Copy + Default>(ends: &[T], index: usize) -> Range<T> {
         .map_or_else(T::default, |previous| ends[previous])..ends[index]
 }
 
+/// The table takes bits from both ends of a hash.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
 impl Catalog {
     /// Adds an utterance whose key is new.
     pub fn push(&mut self, key: &[u8], frames: u32) {
@@ -33,9 +38,14 @@ impl Catalog {
         self.key_ends.push(self.keys.len());
         self.frame_ends
             .push(self.total_frames() + u64::from(frames));
-        let hash = self.hasher.hash_one(key);
+        let slot = (
+            self.hash(key),
+            index
+                .try_into()
+                .expect("memory runs out before 2^32 utterances"),
+        );
         self.by_key
-            .insert_unique(hash, (hash, index), |&(hash, _)| hash);
+            .insert_unique(widen(slot.0), slot, |&(hash, _)| widen(hash));
     }
 
     pub fn len(&self) -> usize {
@@ -47,11 +57,16 @@ impl Catalog {
     }
 
     pub fn find(&self, key: &[u8]) -> Option<usize> {
-        let hash = self.hasher.hash_one(key);
-        let found = self.by_key.find(hash, |&(other, index)| {
-            other == hash && self.key(index) == key
-        });
-        found.map(|&(_, index)| index)
+        let hash = self.hash(key);
+        let is_key =
+            |&(other, index): &(u32, u32)| other == hash && self.key(index as usize) == key;
+        self.by_key
+            .find(widen(hash), is_key)
+            .map(|&(_, index)| index as usize)
+    }
+
+    fn hash(&self, key: &[u8]) -> u32 {
+        self.hasher.hash_one(key) as u32
     }
 
     pub fn key(&self, index: usize) -> &[u8] {

@@ -8,6 +8,7 @@ mod binary;
 mod catalog;
 mod chunks;
 mod framer;
+mod grid;
 mod intake;
 mod labels;
 mod loader;

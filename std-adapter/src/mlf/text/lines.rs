@@ -8,7 +8,7 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use memchr::{memchr, memchr2, memchr3};
 
 use super::regular::{LONGEST, read_batch, start_time};
-use super::{Fields, PADDING, RegularLine, Unquoted, short_line_length, window};
+use super::{Batch, Fields, PADDING, RegularLine, Unquoted, short_line_length, window};
 use crate::mlf::{Cause, Error, ReadOptions};
 
 /// Small enough to stay in the L2 cache between the read and the parse.
@@ -54,6 +54,8 @@ pub struct Lines<R> {
     number: u64,
     /// There is no quote or backslash from the current line up to here.
     plain_until: usize,
+    /// Whether any input so far has a backslash that counts.
+    has_escapes: bool,
     unquoted: Unquoted,
     batch: Vec<RegularLine>,
 }
@@ -78,6 +80,7 @@ impl<R: Read> Lines<R> {
             next: 0,
             number: 0,
             plain_until: 0,
+            has_escapes: false,
             unquoted: Unquoted::default(),
             batch: Vec::new(),
         }
@@ -153,7 +156,10 @@ impl<R: Read> Lines<R> {
         match self.input.read(&mut self.buffer[room]) {
             Ok(0) => self.stop = Some(Stop::EndOfInput),
             Ok(count) => {
-                let nul = memchr(0, &self.buffer[self.filled..][..count]);
+                let fresh = &self.buffer[self.filled..][..count];
+                let rare = memchr2(0, b'\\', fresh);
+                let nul = rare.and_then(|_| memchr(0, fresh));
+                self.has_escapes |= self.escapes && rare != nul;
                 self.filled += nul.unwrap_or(count);
                 self.stop = nul.map(|_| Stop::Nul);
             }
@@ -235,31 +241,33 @@ impl<R> Lines<R> {
         start_time(&self.buffer, self.next)
     }
 
-    /// Offers `take` the regular lines that come next and end before input position `limit`, with
-    /// the buffer that they are in, and passes over as many as it says it took. There is then no
-    /// current line until the next `advance`. True if more regular lines may follow.
+    /// Offers `take` the regular lines that come next and end before input position `limit`, and
+    /// passes over as many as it says it took. There is then no current line until the next
+    /// `advance`. True if more regular lines may follow.
     #[inline(always)]
-    pub fn take_regular(
-        &mut self,
-        limit: u64,
-        take: impl FnOnce(&[RegularLine], &[u8]) -> usize,
-    ) -> bool {
+    pub fn take_regular(&mut self, limit: u64, take: impl FnOnce(Batch<'_>) -> usize) -> bool {
         if self.max_line < LONGEST {
             return false;
         }
-        if self.plain_until < self.next {
+        if self.has_escapes && self.plain_until < self.next {
             self.search_for_quoting(self.next);
         }
         let limit = usize::try_from(limit.saturating_sub(self.discarded)).unwrap_or(usize::MAX);
-        // The byte after a line's end must be there too, to tell CR from CRLF.
-        let within = self.next..limit.min(self.plain_until.saturating_sub(1));
+        let end = limit.min(if self.has_escapes {
+            self.plain_until
+        } else {
+            self.filled
+        });
         self.batch.resize(BATCH_LINES, RegularLine::default());
-        let count = read_batch(&self.buffer, within, &mut self.batch);
-        let taken = take(&self.batch[..count], &self.buffer);
-        if let Some(last) = self.batch[..taken].last() {
-            self.next = last.next;
-            self.number += taken as u64;
-        }
+        let count = read_batch(&self.buffer, self.next..end, &mut self.batch);
+        let batch = Batch {
+            lines: &self.batch[..count],
+            buffer: &self.buffer,
+            start: self.next,
+        };
+        let taken = take(batch);
+        self.next = batch.start_of(taken);
+        self.number += taken as u64;
         taken == BATCH_LINES
     }
 

@@ -1,6 +1,8 @@
 //! The one tokeniser: bytes to lines, lines to fields, fields to numbers.
 //!
-//! Its buffers always run on for [`PADDING`] bytes past their content, so a whole vector can be
+//! `regular` is a short cut through all three for runs of tidy label lines.
+//!
+//! The buffers always run on for [`PADDING`] bytes past their content, so a whole vector can be
 //! loaded at any line or field, and its end found with no loop over bytes.
 
 mod fields;
@@ -13,7 +15,7 @@ pub(super) mod syntax;
 pub(super) use fields::{Field, Fields};
 pub(super) use lines::{Lines, open};
 pub(super) use quoting::Unquoted;
-pub(super) use regular::RegularLine;
+pub(super) use regular::{Batch, RegularLine};
 
 use wide::u8x16;
 

@@ -12,7 +12,7 @@ use wide::bytemuck::cast;
 use wide::{i8x16, i16x8, i32x8, u8x16, u16x8};
 
 use super::fields::first_bytes;
-use super::{Fields, PADDING, is_blank, positions_of, short_line_length, window};
+use super::{Field, Fields, PADDING, is_blank, positions_of, short_line_length, window};
 
 /// A regular line is shorter than this.
 pub const LONGEST: usize = 128;
@@ -27,19 +27,38 @@ type Surroundings = [u8; LEAD + PADDING];
 pub struct RegularLine {
     /// The end time, in the file's unit.
     pub end: u64,
-    /// The name as [`Field::packed`](super::Field::packed) has it, or 0 if that was not quick to see.
+    /// The name as [`Field::packed`](super::Field::packed) has it, with any quotes that it has.
     pub packed_name: u128,
-    /// Places in the buffer: just after the times, and the start of the next line.
-    after_times: usize,
-    pub(super) next: usize,
+    /// Where the next line starts in the buffer.
+    next: usize,
 }
 
-impl RegularLine {
-    /// The fields after the times.
-    #[inline(always)]
-    pub fn fields<'a>(&self, buffer: &'a [u8]) -> Fields<'a> {
-        let ending = if buffer[self.next - 2] == b'\r' { 2 } else { 1 };
-        Fields::plain(buffer, self.after_times..self.next - ending)
+/// Regular lines that follow one another.
+#[derive(Debug, Clone, Copy)]
+pub struct Batch<'a> {
+    pub lines: &'a [RegularLine],
+    pub(super) buffer: &'a [u8],
+    pub(super) start: usize,
+}
+
+impl<'a> Batch<'a> {
+    /// Where a line starts in the buffer. One past the last is the line after the batch.
+    pub(super) fn start_of(&self, index: usize) -> usize {
+        index
+            .checked_sub(1)
+            .map_or(self.start, |previous| self.lines[previous].next)
+    }
+
+    /// A line's name and the fields after it, unless it has none or the name may be quoted.
+    /// Quotes in those fields are left as they stand.
+    pub fn name(&self, index: usize) -> Option<(Field<'a>, Fields<'a>)> {
+        let next = self.lines[index].next;
+        let ending = if self.buffer[next - 2] == b'\r' { 2 } else { 1 };
+        let mut fields = Fields::plain(self.buffer, self.start_of(index)..next - ending);
+        let name = fields
+            .nth(2)
+            .filter(|name| !matches!(name.bytes[0], b'"' | b'\''))?;
+        Some((name, fields))
     }
 }
 
@@ -49,7 +68,7 @@ pub fn start_time(buffer: &[u8], at: usize) -> Option<u64> {
     Time::find(bytes, 0).map(|time| time.value(bytes, 0))
 }
 
-/// Reads the regular lines that start and end `within` the buffer, which has no quote or backslash
+/// Reads the regular lines that start and end `within` the buffer, which has no escape
 /// there, until `batch` is full. Returns how many it read. The first may have any start.
 pub fn read_batch(buffer: &[u8], within: Range<usize>, batch: &mut [RegularLine]) -> usize {
     // Where a line ends decides what is loaded next, so the ending's width is settled beforehand.
@@ -65,14 +84,17 @@ fn read_batch_ending<const N: usize>(
     within: Range<usize>,
     batch: &mut [RegularLine],
 ) -> usize {
-    let mut at = within.start;
-    let Some(mut time) = surroundings(buffer, at).and_then(|bytes| Time::find(bytes, 0)) else {
+    let Some(mut time) = surroundings(buffer, within.start).and_then(|bytes| Time::find(bytes, 0))
+    else {
         return 0;
     };
+    let mut rest = &buffer[within.start - LEAD..];
+    let beyond = buffer.len() + LEAD - within.end;
     let mut read_line = || {
-        let bytes = surroundings(buffer, at)?;
+        let bytes = rest.first_chunk()?;
         let length = line_length::<N>(bytes)?;
-        if at + length >= within.end || !time.starts(bytes) {
+        rest = &rest[length + N..];
+        if rest.len() < beyond || !time.starts(bytes) {
             return None;
         }
         let end_at = time.digits % 16 + 1;
@@ -80,15 +102,11 @@ fn read_batch_ending<const N: usize>(
         let name_at = end_at + time.digits + 1;
         let head = window(bytes, LEAD + name_at);
         let to_blank = positions_of(b' ', b'\t', head).trailing_zeros() as usize;
-        let name_length = to_blank.min(length - name_at);
-        let line = RegularLine {
+        Some(RegularLine {
             end: time.value(bytes, end_at),
-            packed_name: first_bytes(head, name_length),
-            after_times: at + name_at,
-            next: at + length + N,
-        };
-        at = line.next;
-        Some(line)
+            packed_name: first_bytes(head, to_blank.min(length - name_at)),
+            next: buffer.len() + LEAD - rest.len(),
+        })
     };
     for (count, slot) in batch.iter_mut().enumerate() {
         let Some(line) = read_line() else {

@@ -17,7 +17,9 @@ pub struct Head<'a> {
 impl<'a> Head<'a> {
     /// Reads a line that has no blanks at either end.
     pub fn parse(text: &'a [u8]) -> Result<Self, Cause> {
-        let (pattern, rest) = quoted(text).ok_or(Cause::ExpectedPattern)?;
+        let Some((pattern, rest)) = quoted(text) else {
+            return Err(Cause::ExpectedPattern);
+        };
         let (search, rest) = match trim(rest) {
             [] => {
                 return Ok(Self {

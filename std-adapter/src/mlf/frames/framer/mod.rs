@@ -1,18 +1,19 @@
 //! Turns the label lines of one entry into runs of frames.
 
-use std::num::{NonZeroU32, NonZeroU64};
+mod batches;
 
 use super::FrameOptions;
+use super::grid::Grid;
 use super::runs::StoredRun;
 use crate::mlf::error::{Fault, Place};
-use crate::mlf::text::{Field, Fields, RegularLine};
-use crate::mlf::{Cause, LabelLine, Reader, StateList, printable};
+use crate::mlf::text::{Field, Fields};
+use crate::mlf::{Cause, LabelLine, StateList, printable};
 
 /// It notes each fault and carries on, so that one pass can find them all.
 #[derive(Debug)]
 pub struct Framer<'a> {
     options: &'a FrameOptions,
-    period: NonZeroU32,
+    grid: Grid,
     class_limit: usize,
     pub runs: Vec<StoredRun>,
     pub faults: Vec<Fault>,
@@ -48,7 +49,7 @@ impl<'a> Framer<'a> {
     pub fn new(options: &'a FrameOptions) -> Self {
         Self {
             options,
-            period: options.read.frame_period,
+            grid: Grid::new(options.read.frame_period),
             class_limit: options.class_limit(),
             runs: Vec::new(),
             faults: Vec::new(),
@@ -63,12 +64,9 @@ impl<'a> Framer<'a> {
     }
 
     pub fn begin_entry(&mut self) {
-        let mut runs = std::mem::take(&mut self.runs);
-        runs.clear();
-        *self = Self {
-            runs,
-            ..Self::new(self.options)
-        };
+        self.runs.clear();
+        (self.end, self.frame, self.alternative, self.dropped) = (0.0, 0, 0, 0);
+        (self.higher, self.lacks_times, self.lacks_level) = (None, false, false);
     }
 
     pub fn next_alternative(&mut self) {
@@ -94,77 +92,6 @@ impl<'a> Framer<'a> {
     /// Notes that a line could not be read.
     pub fn lose_place(&mut self) {
         self.end = f64::NAN;
-    }
-
-    /// Takes the reader's coming lines for as long as they are regular and have no fault.
-    pub fn take_regular<R>(&mut self, reader: &mut Reader<R>) {
-        if self.options.level == 0 && self.is_chosen() {
-            while reader.take_regular(self.end, |batch, buffer, unit| {
-                self.push_batch(batch, buffer, unit)
-            }) {}
-        }
-    }
-
-    /// Returns how many lines it took. Their times are in units of `unit` ticks.
-    fn push_batch(&mut self, batch: &[RegularLine], buffer: &[u8], unit: u64) -> usize {
-        let mut taken = 0;
-        loop {
-            taken += self.push_common(&batch[taken..], unit);
-            match batch.get(taken) {
-                Some(line) if self.push_faultless(line, buffer, unit).is_some() => taken += 1,
-                _ => return taken,
-            }
-        }
-    }
-
-    /// Takes the first lines that each get a frame and have a short, known name. The loop is
-    /// where a load spends its time, so it calls nothing.
-    #[inline(never)]
-    fn push_common(&mut self, lines: &[RegularLine], unit: u64) -> usize {
-        let Some(states) = self
-            .options
-            .states
-            .as_ref()
-            .filter(|states| states.len() <= self.class_limit)
-        else {
-            return 0;
-        };
-        let (ids, period, latest) = (states.packed_ids(), self.period, EXACT_TICKS / unit);
-        let (before, mut frame, mut taken) = (self.runs.len(), self.frame, 0);
-        self.runs
-            .resize(before + lines.len(), StoredRun { class: 0, end: 0 });
-        for (run, line) in self.runs[before..].iter_mut().zip(lines) {
-            if line.end < latest
-                && let Some(end) = frame_at_half_ticks(2 * unit * line.end, period)
-                && end > frame
-                && let Some(class) = ids(line.packed_name)
-            {
-                (*run, frame, taken) = (StoredRun { class, end }, end, taken + 1);
-            } else {
-                break;
-            }
-        }
-        self.runs.truncate(before + taken);
-        if let Some(last) = lines[..taken].last() {
-            (self.end, self.frame) = ((last.end * unit) as f64, frame);
-        }
-        taken
-    }
-
-    /// Takes any regular line, unless it has a fault, which is left for [`push`](Self::push).
-    fn push_faultless(&mut self, line: &RegularLine, buffer: &[u8], unit: u64) -> Option<()> {
-        let mut fields = line.fields(buffer);
-        let (name, ticks) = (fields.next()?, line.end as f64 * unit as f64);
-        let end = frame_at(ticks, self.period)?;
-        if end > self.frame {
-            let class = class_of(name, fields, self.options.states.as_ref())?;
-            ((class as usize) < self.class_limit)
-                .then(|| self.runs.push(StoredRun { class, end }))?;
-        } else if ticks != self.end {
-            (ticks > self.end && self.options.drop_short).then(|| self.dropped += 1)?;
-        }
-        (self.end, self.frame) = (ticks, end);
-        Some(())
     }
 
     fn is_chosen(&self) -> bool {
@@ -260,7 +187,7 @@ impl<'a> Framer<'a> {
         if end == start || end == self.end {
             return Extent::Nothing;
         }
-        let frame = frame_at(end, self.period);
+        let frame = self.grid.frame_at(end);
         let (Some(frame), true) = (frame, end > start.max(self.end)) else {
             self.lose_place();
             self.fault(
@@ -281,7 +208,7 @@ impl<'a> Framer<'a> {
     #[inline(never)]
     fn jump(&mut self, start: f64, place: Place, continues: bool) {
         // A start that is out of range is reported with its end.
-        let frame = frame_at(start, self.period).unwrap_or(self.frame);
+        let frame = self.grid.frame_at(start).unwrap_or(self.frame);
         match self.options.fill_gaps {
             _ if self.end.is_nan() || frame == self.frame => {}
             _ if frame < self.frame => self.fault(Cause::Overlap, place),
@@ -330,23 +257,6 @@ impl<'a> Framer<'a> {
     fn fault(&mut self, cause: Cause, place: Place) {
         self.faults.push(Fault { cause, place });
     }
-}
-
-/// Whole times below this are exact as `f64`.
-const EXACT_TICKS: u64 = 1 << f64::MANTISSA_DIGITS;
-
-/// floor(ticks / period + 0.5), exactly.
-#[inline(always)]
-fn frame_at(ticks: f64, period: NonZeroU32) -> Option<u32> {
-    frame_at_half_ticks((2.0 * ticks) as u64, period)
-}
-
-#[inline(always)]
-fn frame_at_half_ticks(half_ticks: u64, period: NonZeroU32) -> Option<u32> {
-    let period = NonZeroU64::from(period);
-    (half_ticks.checked_add(period.get())? / 2 / period)
-        .try_into()
-        .ok()
 }
 
 #[inline(always)]

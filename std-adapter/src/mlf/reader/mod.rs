@@ -1,14 +1,16 @@
 //! The streaming reader: a file's lines as a sequence of events.
 
+mod errors;
+mod time_unit;
+
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
-use super::error::{Fault, Place};
 use super::text::syntax::{HEADER, Head, Inside, skip_blanks};
-use super::text::{Lines, RegularLine, open, trim};
-use super::{Cause, Directive, Error, LabelLine, ReadOptions, TICKS_PER_SECOND, TimeUnit};
+use super::text::{Batch, Lines, open, trim};
+use super::{Cause, Directive, Error, LabelLine, ReadOptions, TimeUnit};
 
 /// One step through a label file. Every `Entry` is followed, after its labels, by an `End`.
 #[derive(Debug, Clone, Copy)]
@@ -110,14 +112,6 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Where the options give no time unit, takes the times for frame numbers if, in the first
-    /// timed entry, each is plain digits below 99,999 and each line's fourth field is a class id.
-    #[must_use]
-    pub fn detect_time_unit(mut self) -> Self {
-        self.time_unit = self.options.time_unit;
-        self
-    }
-
     /// The next event, or `None` at the end of the input.
     #[inline(always)]
     pub fn next_event(&mut self) -> Result<Option<Event<'_>>, Error> {
@@ -137,7 +131,8 @@ impl<R: Read> Reader<R> {
                 Inside::Label => return self.label(offset).map(|line| Some(Event::Label(line))),
                 Inside::Alternative => return Ok(Some(Event::Alternative)),
                 Inside::Dot => {
-                    (self.state, self.leftover) = (State::BetweenEntries, Some(offset + 1));
+                    self.leftover = Some(offset + 1).filter(|&after| after < line.len());
+                    self.state = State::BetweenEntries;
                     return Ok(Some(self.end_entry(offset + 1, true)));
                 }
                 Inside::Definition => {
@@ -187,61 +182,6 @@ impl<R: Read> Reader<R> {
             return Err(self.line_error(Cause::InfiniteTime, offset));
         }
         Ok(label)
-    }
-
-    #[inline(always)]
-    fn ticks(&self, time: f64) -> f64 {
-        let ticks = time * self.ticks_per_unit();
-        if self.time_unit == Some(TimeUnit::Seconds) {
-            ticks.round()
-        } else {
-            ticks
-        }
-    }
-
-    /// If the current line is timed, settles the unit from the rest of its entry, and comes back.
-    #[inline(never)]
-    fn look_for_time_unit(&mut self, offset: usize) -> Result<(), Error> {
-        let is_timed = matches!(self.lines.text()[offset], b'0'..=b'9' | b'+' | b'-')
-            && self.lines.unquote(offset).is_ok()
-            && LabelLine::parse(self.lines.fields(offset), 0)
-                .is_ok_and(|label| label.start.or(label.end).is_some());
-        if !is_timed {
-            return Ok(());
-        }
-        self.lines.mark();
-        let mut unit = TimeUnit::Frames;
-        let mut next = Some(offset);
-        while let Some(offset) = next
-            && self.lines.position(offset) - self.current.bytes.start
-                <= self.options.max_entry_bytes
-        {
-            match Inside::of(&self.lines.text()[offset..], &self.current.pattern) {
-                Inside::Dot | Inside::Definition => break,
-                Inside::Label if !self.holds_frame_numbers(offset) => {
-                    unit = TimeUnit::Ticks;
-                    break;
-                }
-                _ => next = self.next_line()?,
-            }
-        }
-        self.time_unit = Some(unit);
-        self.lines.rewind();
-        self.next_line().map(drop)
-    }
-
-    fn holds_frame_numbers(&mut self, offset: usize) -> bool {
-        if self.lines.unquote(offset).is_err() {
-            return false;
-        }
-        let mut fields = self.lines.fields(offset);
-        let mut is_frame = || {
-            fields
-                .next()
-                .and_then(|time| time.digits())
-                .is_some_and(|time| time < 99_999)
-        };
-        is_frame() && is_frame() && fields.nth(1).is_some_and(|id| id.class_id().is_some())
     }
 
     #[inline(never)]
@@ -339,48 +279,6 @@ impl Current {
 }
 
 impl<R> Reader<R> {
-    /// An error that points at the first line of the latest definition, for a fault that the
-    /// caller finds in it.
-    #[cold]
-    pub fn entry_error(&self, cause: Cause) -> Error {
-        let Current {
-            pattern,
-            first_line,
-            line_number,
-            offset,
-            ..
-        } = &self.current;
-        let error = Error::from(cause)
-            .in_file(self.lines.path())
-            .in_entry(pattern);
-        error.at(*line_number, *offset).showing(first_line)
-    }
-
-    /// An error that points at the line just read, for a fault that the caller finds in it.
-    #[cold]
-    pub fn error(&self, cause: Cause) -> Error {
-        self.line_error(cause, skip_blanks(self.lines.text(), 0))
-    }
-
-    #[cold]
-    fn line_error(&self, cause: Cause, offset: usize) -> Error {
-        self.lines
-            .error(cause, offset)
-            .in_entry(&self.current.pattern)
-    }
-
-    #[cold]
-    pub(super) fn locate(&self, Fault { cause, place }: Fault) -> Error {
-        match place {
-            Place::Offset(offset) => self.line_error(cause, offset),
-            Place::Entry => self.entry_error(cause),
-            Place::Earlier { line, offset } => Error::from(cause)
-                .in_file(self.lines.path())
-                .in_entry(&self.current.pattern)
-                .at(line, offset),
-        }
-    }
-
     /// If the open entry goes on with regular lines from the time `ticks`, offers them to `take`
     /// as [`Lines::take_regular`] does, with the ticks in a unit of their times. Those that it
     /// takes give no events.
@@ -388,7 +286,7 @@ impl<R> Reader<R> {
     pub(super) fn take_regular(
         &mut self,
         ticks: f64,
-        take: impl FnOnce(&[RegularLine], &[u8], u64) -> usize,
+        take: impl FnOnce(Batch<'_>, u64) -> usize,
     ) -> bool {
         let unit = self.ticks_per_unit();
         let limit = self
@@ -405,20 +303,7 @@ impl<R> Reader<R> {
             .is_some_and(|start| start as f64 * unit == ticks)
             && self
                 .lines
-                .take_regular(limit, |batch, buffer| take(batch, buffer, unit as u64))
-    }
-
-    fn ticks_per_unit(&self) -> f64 {
-        match self.time_unit {
-            Some(TimeUnit::Frames) => self.options.frame_period.get().into(),
-            Some(TimeUnit::Seconds) => TICKS_PER_SECOND,
-            Some(TimeUnit::Ticks) | None => 1.0,
-        }
-    }
-
-    /// The unit in use, once it is known.
-    pub(super) fn time_unit(&self) -> Option<TimeUnit> {
-        self.time_unit
+                .take_regular(limit, |batch| take(batch, unit as u64))
     }
 
     /// The latest definition's pattern.
