@@ -34,8 +34,9 @@ pub(super) fn from_logits(logits: &[f32], slots: &mut [u64]) -> Result<(), Sampl
     let curve = Curve::new(backend, best(backend, logits)?.1, Temperature::one());
     let slots = claim(slots, logits.len())?;
     let (mut total, mut weights) = (0, [0.0; BATCH]);
-    for (logits, slots) in logits.chunks(BATCH).zip(slots.chunks_mut(BATCH)) {
-        let weights = curve.weigh(logits, &mut weights);
+    let mut batches = logits.chunks(BATCH);
+    for slots in slots.chunks_mut(BATCH) {
+        let weights = curve.weigh(batches.next().unwrap_or_default(), &mut weights);
         total += backend.run(ToIntegers {
             weights,
             top: 1f32.parts(),

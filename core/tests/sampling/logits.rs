@@ -119,6 +119,7 @@ fn check(logits: &[f32], temperatures: &[f32]) {
             (40, 1.0, 0.0),
             (len / 2, 1.0, 0.0),
             (len - 1, 1.0, 0.0),
+            (len - len / 30, 0.999, 0.0),
             (usize::MAX, 0.9, 0.0),
             (0, 0.0, 0.0),
             (0, 0.3, 0.0),
@@ -219,6 +220,44 @@ fn extreme_logits_and_temperatures() {
     check(&[f32::MAX, f32::MIN, 0.0, f32::MAX, -INF], &[1e-3, 1.0]);
     check(&[f32::MIN, -INF, f32::MIN], &[1.0, 1e30]);
     check(&[1.0, 3.0, -INF, 2.0, 3.0], &[1e-30, 1e30]);
+}
+
+#[test]
+fn survivors_of_mixed_magnitudes_under_random_options() {
+    let mut rng = rng(7);
+    for _ in 0..3000 {
+        let len = 1 + rng.next_u32() as usize % [8, 100, 1500][rng.next_u32() as usize % 3];
+        let mut pool = logistic(1 + rng.next_u32() as usize % len, 0.0, 1.0);
+        for logit in pool.iter_mut() {
+            *logit = match rng.next_u32() % 8 {
+                0 => -f32::from_bits(rng.next_u32() % INF.to_bits()),
+                1 => f32::from_bits(rng.next_u32() % 1f32.to_bits()),
+                2 => [0.0, -0.0, -INF, 1e-45][rng.next_u32() as usize % 4],
+                _ => *logit,
+            };
+        }
+        let mut logits: Vec<f32> = (0..len)
+            .map(|_| pool[rng.next_u32() as usize % pool.len()])
+            .collect();
+        logits[len / 2] = logits[len / 2].max(-1.0);
+        let mut maybe = |off: f64| {
+            if rng.next_u32() < 1 << 31 {
+                off
+            } else {
+                uniform(&mut rng)
+            }
+        };
+        let temperature = 10f64.powf(4.0 * maybe(0.5) - 2.0) as f32;
+        let top_k = (maybe(0.0).powi(3) * len as f64) as usize;
+        let options = options(
+            temperature,
+            top_k,
+            maybe(1.0) as f32,
+            maybe(0.0).powi(4) as f32,
+        );
+        let (order, weights) = ranked(&logits, temperature);
+        check_ranked(&logits, &order, &weights, options);
+    }
 }
 
 #[test]

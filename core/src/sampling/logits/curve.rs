@@ -147,7 +147,9 @@ impl Kernel for WeighBlocks<'_> {
     #[inline(always)]
     fn run<I: Isa>(self) {
         let Self { curve, scores, out } = self;
-        for (block, out) in scores.chunks(BLOCK).zip(out) {
+        let mut blocks = scores.chunks(BLOCK);
+        for out in out {
+            let block = blocks.next().unwrap_or_default();
             let mut sum = I::F32::zero();
             for_each(
                 block,

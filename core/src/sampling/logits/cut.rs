@@ -73,13 +73,15 @@ impl Cut {
                 }
             }
             let (out, rest) = spare.split_at_mut((from_low - above).min(spare.len()));
-            backend.run(Gather {
+            // That count includes any -inf, which stay behind.
+            let (_, count) = backend.run(Gather {
                 scores,
                 within: low..=high,
                 out,
                 enough: usize::MAX,
             });
-            (scores, spare, goal) = (out, rest, goal - weight_above);
+            scores = out.get(..count).unwrap_or_default();
+            (spare, goal) = (rest, goal - weight_above);
         }
         Self {
             score: high,
@@ -136,24 +138,20 @@ impl Kernel for Split<'_> {
     #[inline(always)]
     fn run<I: Isa>(self) -> Upper {
         match self.weights {
-            Some(weights) => self.upper::<I::F32>(weights),
-            None => {
-                let upper = self.upper::<I::F32>(self.scores);
-                Upper {
-                    weight: upper.count as u64,
-                    ..upper
-                }
-            }
+            Some(weights) => self.upper::<I::F32, true>(weights),
+            None => self.upper::<I::F32, false>(self.scores),
         }
     }
 }
 
 impl Split<'_> {
     #[inline(always)]
-    fn upper<V: FloatVector<Element = f32>>(&self, weights: &[f32]) -> Upper {
+    fn upper<V: FloatVector<Element = f32>, const WEIGHED: bool>(&self, weights: &[f32]) -> Upper {
         let (pivot, nothing) = (V::splat(self.pivot), V::splat(f32::NEG_INFINITY));
         let (mut count, mut weight, mut least_negated, mut next_below) = (0, 0, nothing, nothing);
-        for (scores, weights) in self.scores.chunks(BLOCK).zip(weights.chunks(BLOCK)) {
+        let mut weights = weights.chunks(BLOCK);
+        for scores in self.scores.chunks(BLOCK) {
+            let weights = weights.next().unwrap_or_default();
             let (mut counts, mut sums) = (V::zero(), V::zero());
             for_each_pair(
                 scores,
@@ -169,7 +167,11 @@ impl Split<'_> {
                 },
             );
             count += usize::from(total(counts) as u16);
-            weight += units(total(sums));
+            weight = if WEIGHED {
+                weight + units(total(sums))
+            } else {
+                count as u64
+            };
         }
         Upper {
             count,

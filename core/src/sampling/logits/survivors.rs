@@ -77,34 +77,22 @@ impl<'a> Survivors<'a> {
             });
         };
         let (candidates, scores) = Candidates::gather(backend, logits, floor, top_k, scores);
-        if curve.top == f32::INFINITY {
+        if top == f32::INFINITY {
             // Those that share the draw count as equal finite scores from here on.
             scores.fill(0.0);
             (curve.top, floor) = (0.0, 0.0);
         }
 
         if top_k < scores.len() {
-            let cut = Cut::find(
-                backend,
-                scores,
-                spare,
-                None,
-                floor..=curve.top,
-                top_k as u64,
-            );
-            cut.apply(backend, scores, cut.shortfall as usize);
+            keep_count(curve, scores, spare, floor, top_k);
         }
         if top_p < 1.0 {
-            let goal = units(top_p * total.unwrap_or_else(|| curve.total(scores, spare)));
-            let cut = Cut::find(backend, scores, spare, Some(curve), floor..=curve.top, goal);
-            let ties = libm::ceilf(cut.shortfall as f32 / UNIT / curve.weight(cut.score));
-            cut.apply(backend, scores, ties as usize);
+            let total = total.unwrap_or_else(|| curve.total(scores, spare));
+            keep_weight(curve, scores, spare, floor, top_p * total);
         }
         if min_p > 0.0 {
-            backend.run(DropBelow {
-                scores,
-                least: curve.least_score(min_p),
-            });
+            let least = curve.least_score(min_p);
+            backend.run(DropBelow { scores, least });
         }
         Ok(Self {
             logits,
@@ -140,6 +128,21 @@ impl<'a> Survivors<'a> {
     }
 }
 
+/// Makes -inf of all but the best `count` scores. No finite one is below `floor`.
+fn keep_count(curve: Curve, scores: &mut [f32], spare: &mut [f32], floor: f32, count: usize) {
+    let bounds = floor..=curve.top;
+    let cut = Cut::find(curve.backend, scores, spare, None, bounds, count as u64);
+    cut.apply(curve.backend, scores, cut.shortfall as usize);
+}
+
+/// Makes -inf of all but the fewest best scores that have this weight.
+fn keep_weight(curve: Curve, scores: &mut [f32], spare: &mut [f32], floor: f32, weight: f32) {
+    let (bounds, goal) = (floor..=curve.top, units(weight));
+    let cut = Cut::find(curve.backend, scores, spare, Some(curve), bounds, goal);
+    let ties = libm::ceilf(cut.shortfall as f32 / UNIT / curve.weight(cut.score));
+    cut.apply(curve.backend, scores, ties as usize);
+}
+
 /// Checks the logits. Gives the best, and a score that `top_k` of them reach, and seldom many more.
 /// That is the least finite one if `top_k` is too large to gain by it, or too few are finite.
 ///
@@ -151,8 +154,9 @@ fn top_and_floor(
     spare: &mut [f32],
 ) -> Result<(f32, f32), SamplingError> {
     let columns = top_k.saturating_mul(2).saturating_add(127) & !63;
-    if columns <= spare.len() / 2 {
-        let (peaks, spare) = spare.split_at_mut(columns);
+    if let Some((peaks, spare)) = spare.split_at_mut_checked(columns)
+        && spare.len() >= columns
+    {
         backend.run(Peaks { logits, peaks });
         if let Ok((_, top)) = best(backend, peaks) {
             return Ok((
