@@ -4,11 +4,13 @@ mod alias;
 mod distinct;
 mod logits;
 mod mlf;
+mod scores;
 
 use crate::Runner;
 
 /// Hands every case to `runner`.
 pub fn all(runner: &mut dyn Runner) {
+    scores::run(runner);
     alias::run(runner);
     distinct::run(runner);
     logits::run(runner);

@@ -1,0 +1,153 @@
+//! The scores that the kernels are timed on.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use logitkit::Xoshiro256PlusPlus;
+use num_traits::AsPrimitive;
+use rand::{RngExt, SeedableRng};
+use rand_distr::StandardNormal;
+
+/// How the scores are spread.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Spread {
+    /// Normal, with a standard deviation of 3.
+    Ordinary,
+    /// Half of them -inf.
+    Masked,
+    /// A standard deviation of 25.
+    Wide,
+    Ascending,
+    /// A file of model outputs under `LOGITKIT_DATA`.
+    Real(&'static str),
+}
+
+/// Rows of scores, and whether one call takes them all.
+#[derive(Clone, Copy)]
+pub struct Input {
+    pub width: usize,
+    pub matrix: bool,
+    pub spread: Spread,
+}
+
+impl Input {
+    pub fn row(width: usize) -> Self {
+        Self {
+            width,
+            matrix: false,
+            spread: Spread::Ordinary,
+        }
+    }
+
+    pub fn matrix(width: usize) -> Self {
+        Self {
+            matrix: true,
+            ..Self::row(width)
+        }
+    }
+
+    pub fn with(self, spread: Spread) -> Self {
+        Self { spread, ..self }
+    }
+
+    /// The real inputs, if their folder is given.
+    pub fn real() -> impl Iterator<Item = Self> {
+        let inputs = [
+            Self::matrix(10).with(Spread::Real("xgboost-margins-1797x10.f32")),
+            Self::row(50_257).with(Spread::Real("distilgpt2-logits-8x50257.f32")),
+        ];
+        inputs.into_iter().filter(|_| data_folder().is_some())
+    }
+
+    /// From one row's start to the next. Single rows lie apart, as separate buffers would.
+    fn stride(self) -> usize {
+        if self.matrix {
+            self.width
+        } else {
+            self.width.next_multiple_of(4) + 20
+        }
+    }
+
+    /// Enough rows for a run to outlast the clock's error.
+    pub fn rows(self) -> usize {
+        match self.spread {
+            Spread::Real(_) if self.matrix => 1797,
+            _ if self.matrix => (32_768 / self.width).max(4),
+            _ => (6000 / self.stride()).max(1),
+        }
+    }
+
+    pub fn items(self) -> usize {
+        self.rows() * self.width
+    }
+
+    pub fn split<T>(self, scores: &[T]) -> impl Iterator<Item = &[T]> {
+        scores
+            .chunks_exact(self.stride())
+            .map(move |row| &row[..self.width])
+    }
+
+    pub fn split_mut<T>(self, scores: &mut [T]) -> impl Iterator<Item = &mut [T]> {
+        scores
+            .chunks_exact_mut(self.stride())
+            .map(move |row| &mut row[..self.width])
+    }
+
+    pub fn scores<T: Copy + 'static>(self) -> Vec<T>
+    where
+        f64: AsPrimitive<T>,
+    {
+        let len = self.rows() * self.stride();
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(len as u64);
+        let normal = |rng: &mut Xoshiro256PlusPlus| rng.sample::<f64, _>(StandardNormal);
+        let real = if let Spread::Real(name) = self.spread {
+            read(name)
+        } else {
+            Vec::new()
+        };
+        let scores = (0..len).map(|index| match (self.spread, index % self.stride()) {
+            (Spread::Masked, 1..) if rng.random() => f64::NEG_INFINITY,
+            (Spread::Ordinary | Spread::Masked, _) => 3.0 * normal(&mut rng),
+            (Spread::Wide, _) => 25.0 * normal(&mut rng),
+            (Spread::Ascending, column) => 20.0 * column as f64 / self.width as f64,
+            (Spread::Real(_), _) => real[index].into(),
+        });
+        scores.map(AsPrimitive::as_).collect()
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} of {}",
+            if self.matrix { "rows" } else { "one row" },
+            self.width
+        )?;
+        f.write_str(match self.spread {
+            Spread::Ordinary => "",
+            Spread::Masked => ", masked",
+            Spread::Wide => ", spread",
+            Spread::Ascending => ", ascending",
+            Spread::Real(_) => ", real",
+        })
+    }
+}
+
+fn data_folder() -> Option<PathBuf> {
+    std::env::var_os("LOGITKIT_DATA").map(PathBuf::from)
+}
+
+fn read(name: &str) -> Vec<f32> {
+    let path = data_folder()
+        .expect("LOGITKIT_DATA is set")
+        .join("scores")
+        .join(name);
+    let bytes = std::fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&bytes| f32::from_le_bytes(bytes))
+        .collect()
+}

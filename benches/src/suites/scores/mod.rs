@@ -1,0 +1,14 @@
+//! The score kernels.
+
+mod field;
+mod inputs;
+mod peers;
+mod select;
+mod softmax;
+
+use crate::Runner;
+
+pub fn run(runner: &mut dyn Runner) {
+    softmax::run(runner);
+    select::run(runner);
+}
