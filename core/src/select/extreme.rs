@@ -5,10 +5,11 @@
 
 use core::hint::select_unpredictable;
 
-use crate::simd::{Backend, Element, Isa, Kernel, Lane, Vector};
+use crate::simd::{Backend, Element, HAS_VECTORS, Isa, Kernel, Lane, Vector};
 
 /// Vectors a block: enough to pay for folding its lanes, few enough to look at twice.
-const BLOCK: usize = 32;
+/// With one lane there is nothing to fold, and blocks of one make the scan a plain loop.
+const BLOCK: usize = if HAS_VECTORS { 32 } else { 1 };
 
 /// The index of the first NaN, or else of the first greatest score (least, unless `MAX`).
 #[inline(always)]
@@ -26,7 +27,7 @@ impl<T: Element, const MAX: bool> Kernel for Extreme<'_, T, MAX> {
     fn run<I: Isa>(self) -> usize {
         if self.0.len() < T::Vector::<I>::LANES && !T::Vector::<I>::MASKED_LOADS {
             self.in_block::<Lane<T>>()
-        } else if self.0.len() <= 2 * BLOCK * T::Vector::<I>::LANES {
+        } else if HAS_VECTORS && self.0.len() <= 2 * BLOCK * T::Vector::<I>::LANES {
             self.in_block::<T::Vector<I>>()
         } else {
             self.in_best_block::<T::Vector<I>>()
@@ -48,13 +49,17 @@ impl<T: Element, const MAX: bool> Extreme<'_, T, MAX> {
         let (mut best, mut best_start) = (Self::WORST, 0);
         // The last block reaches back to be as long as the others.
         let last_start = self.0.len().saturating_sub(len);
-        for start in (0..self.0.len()).step_by(len) {
-            let start = start.min(last_start);
+        for block in 0..self.0.len().div_ceil(len) {
+            let start = (block * len).min(last_start);
             let value = self.block(start, len).value::<V>();
-            let beyond = if MAX { value > best } else { value < best };
-            let wins = beyond | (value.is_nan() & !best.is_nan());
+            let loses = if MAX { value <= best } else { value >= best };
+            if !HAS_VECTORS && loses {
+                // On a microcontroller, a branch costs less than the selects.
+                continue;
+            }
+            let wins = !loses & !best.is_nan();
             best_start = select_unpredictable(wins, start, best_start);
-            best = Self::better(Lane(best), Lane(value)).0;
+            best = select_unpredictable(wins, value, best);
         }
         best_start + self.block(best_start, len).position::<V>(best)
     }

@@ -226,7 +226,7 @@ fn finite<V: FloatVector>(max: V) -> V {
 fn level_infinities<T: Real>(mut io: InOut<T>, width: usize) {
     while io.len() > 0 {
         let mut row = io.take(width);
-        let infinite = row.input().contains(&T::HIGHEST);
+        let infinite = row.input().iter().any(|&score| score >= T::HIGHEST);
         row.map(|&score| match infinite {
             true if score == T::HIGHEST => 0.into(),
             true => score - T::HIGHEST,
