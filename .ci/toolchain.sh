@@ -10,26 +10,49 @@ LOGITKIT_TOOLS=${LOGITKIT_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/logitkit}
 mkdir -p "$LOGITKIT_TOOLS"
 PATH=$LOGITKIT_TOOLS/bin:$PATH
 
-# need_packages PACKAGE...: installs the Debian packages that are missing, and removes none.
-need_packages() {
+# apt_as_root ARGUMENT...: a quiet apt-get that asks nothing and waits its turn.
+apt_as_root() {
   if ! command -v apt-get >/dev/null; then
-    echo "There is no apt-get here: install your system's equivalent of $*" >&2
+    echo "There is no apt-get here: install your system's equivalent by hand" >&2
     return 1
   fi
-  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  "${apt[@]}" "$@" >/dev/null
+}
+
+# need_packages PACKAGE...: installs the Debian packages that are missing, and removes none.
+need_packages() {
+  local package missing=()
   for package; do
     [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  ((EUID == 0)) || apt=(sudo "${apt[@]}")
   echo "Installing ${missing[*]}" >&2
-  "${apt[@]}" update >/dev/null
-  "${apt[@]}" install -y --no-remove --no-install-recommends "${missing[@]}" >/dev/null
+  apt_as_root update && apt_as_root install -y --no-remove --no-install-recommends "${missing[@]}"
 }
 
 # need_program PROGRAM PACKAGE...: installs the Debian packages unless the program is on the path.
 need_program() {
   command -v "$1" >/dev/null || need_packages "${@:2}"
+}
+
+# need_qemu_system CPU PACKAGE: puts qemu-system-CPU on the path. Its package is only unpacked, since
+# installing it would remove any QEMU tools of another version.
+need_qemu_system() {
+  local program=qemu-system-$1 folder=$LOGITKIT_TOOLS/$2 libraries archive
+  command -v "$program" >/dev/null && return
+  echo "Unpacking $2" >&2
+  apt_as_root update
+  mapfile -t libraries < <(apt-get -s install --no-install-recommends "$2" | awk '/^Inst lib/ { print $2 }')
+  need_packages "${libraries[@]}"
+  mkdir -p "$folder" "$LOGITKIT_TOOLS/bin"
+  (cd "$folder" && apt-get -qq download "$2" qemu-system-common qemu-system-data)
+  for archive in "$folder"/*.deb; do
+    dpkg -x "$archive" "$folder"
+    rm "$archive"
+  done
+  ln -sf "$folder/usr/bin/$program" "$LOGITKIT_TOOLS/bin/"
 }
 
 # need_conda_package NAME[=VERSION] [OPTION...]: installs from conda-forge, and prints the prefix.
