@@ -1,0 +1,91 @@
+//! From C's pointers to Rust's slices and references. All the pointer checks are here.
+
+use core::slice;
+
+use crate::status::{Failure, Status};
+
+/// A reference that C may have passed as null.
+#[inline(always)]
+pub fn required<T>(reference: Option<T>) -> Result<T, Failure> {
+    reference.ok_or_else(|| Status::BadPointer.into())
+}
+
+/// The `len` elements at `start`, which may be null if there are none.
+#[inline(always)]
+pub unsafe fn input<'a, T>(start: *const T, len: usize) -> Result<&'a [T], Failure> {
+    // SAFETY: the pointer is checked, and the caller vouches for the memory behind it.
+    Ok(unsafe { slice::from_raw_parts(checked(start, len)?, len) })
+}
+
+/// Like [`input`], to write to.
+#[inline(always)]
+pub unsafe fn output<'a, T>(start: *mut T, len: usize) -> Result<&'a mut [T], Failure> {
+    // SAFETY: as in `input`, and the caller lends the memory to this call alone.
+    Ok(unsafe { slice::from_raw_parts_mut(checked(start, len)?.cast_mut(), len) })
+}
+
+/// Like [`output`], for a call that also uses `other`.
+#[inline(always)]
+pub unsafe fn output_beside<'a, T, U>(
+    other: &[U],
+    start: *mut T,
+    len: usize,
+) -> Result<&'a mut [T], Failure> {
+    apart(other, start, len)?;
+    // SAFETY: the caller's promise, and `other` lies elsewhere.
+    unsafe { output(start, len) }
+}
+
+/// Checks that the `len` elements at `start` share no byte with `other`.
+#[inline(always)]
+pub fn apart<T, U>(other: &[U], start: *const T, len: usize) -> Result<(), Failure> {
+    let other = other.as_ptr_range();
+    let end = start.wrapping_add(len);
+    if start.addr().max(other.start.addr()) < end.addr().min(other.end.addr()) {
+        return Err(Status::Overlap.into());
+    }
+    Ok(())
+}
+
+/// Writes a call's one result. That comes last, so `out` may lie within an input.
+#[inline(always)]
+pub unsafe fn put<T>(out: *mut T, value: T) -> Result<(), Failure> {
+    // SAFETY: the pointer is checked, and the caller vouches for the memory behind it.
+    unsafe { checked(out, 1)?.cast_mut().write(value) };
+    Ok(())
+}
+
+/// Runs `in_place` if `out` is `scores`, and otherwise `into`.
+#[inline(always)]
+pub unsafe fn transform<T, E: Into<Failure>>(
+    (scores, len, out): (*const T, usize, *mut T),
+    in_place: impl FnOnce(&mut [T]) -> Result<(), E>,
+    into: impl FnOnce(&[T], &mut [T]) -> Result<(), E>,
+) -> Status {
+    // SAFETY: the caller's promise. One buffer becomes one slice, never two.
+    Status::of(|| unsafe {
+        if scores == out {
+            in_place(output(out, len)?).map_err(E::into)
+        } else {
+            let scores = input(scores, len)?;
+            into(scores, output_beside(scores, out, len)?).map_err(E::into)
+        }
+    })
+}
+
+#[inline(always)]
+fn checked<T>(start: *const T, len: usize) -> Result<*const T, Failure> {
+    if !start.is_null() && start.is_aligned() && len <= isize::MAX as usize / size_of::<T>() {
+        Ok(start)
+    } else {
+        only_if_empty(len).map(|()| core::ptr::dangling())
+    }
+}
+
+#[cold]
+fn only_if_empty(len: usize) -> Result<(), Failure> {
+    match len {
+        0 => Ok(()),
+        _ => Err(Status::BadPointer.into()),
+    }
+}

@@ -1,0 +1,227 @@
+//! Softmax and its relatives.
+
+use logitkit_core::{self as kit, Float, rows};
+
+use crate::buffer::{input, output_beside, put, transform};
+use crate::status::Status;
+
+/// Writes the softmax of `scores / temperature` to `out`, which may be `scores` itself.
+///
+/// The temperature is from 1e-30 to 1e30, and 1 for the plain softmax. A score of -inf gets
+/// exactly 0, scores of +inf share the whole, and one NaN makes every result NaN.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn logitkit_softmax_f32(
+    scores: *const f32,
+    len: usize,
+    temperature: f32,
+    out: *mut f32,
+) -> Status {
+    softmax(scores, len, temperature, out)
+}
+
+/// `logitkit_softmax_f32` for `double`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn logitkit_softmax_f64(
+    scores: *const f64,
+    len: usize,
+    temperature: f64,
+    out: *mut f64,
+) -> Status {
+    softmax(scores, len, temperature, out)
+}
+
+/// Like `logitkit_softmax_f32`, but writes the logarithms of the probabilities.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn logitkit_log_softmax_f32(
+    scores: *const f32,
+    len: usize,
+    temperature: f32,
+    out: *mut f32,
+) -> Status {
+    log_softmax(scores, len, temperature, out)
+}
+
+/// `logitkit_log_softmax_f32` for `double`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn logitkit_log_softmax_f64(
+    scores: *const f64,
+    len: usize,
+    temperature: f64,
+    out: *mut f64,
+) -> Status {
+    log_softmax(scores, len, temperature, out)
+}
+
+/// The logarithm of the sum of e to each score, without overflow. It is -inf for no scores.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn logitkit_logsumexp_f32(
+    scores: *const f32,
+    len: usize,
+    out: *mut f32,
+) -> Status {
+    logsumexp(scores, len, out)
+}
+
+/// `logitkit_logsumexp_f32` for `double`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn logitkit_logsumexp_f64(
+    scores: *const f64,
+    len: usize,
+    out: *mut f64,
+) -> Status {
+    logsumexp(scores, len, out)
+}
+
+/// The logsumexp of two scores.
+#[unsafe(no_mangle)]
+pub extern "C" fn logitkit_logaddexp_f32(a: f32, b: f32) -> f32 {
+    kit::logaddexp(a, b)
+}
+
+/// `logitkit_logaddexp_f32` for `double`.
+#[unsafe(no_mangle)]
+pub extern "C" fn logitkit_logaddexp_f64(a: f64, b: f64) -> f64 {
+    kit::logaddexp(a, b)
+}
+
+/// The softmax of each row of a row-major matrix: `len` scores in all, `width` a row.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn logitkit_rows_softmax_f32(
+    scores: *const f32,
+    len: usize,
+    width: usize,
+    temperature: f32,
+    out: *mut f32,
+) -> Status {
+    rows_softmax(scores, len, width, temperature, out)
+}
+
+/// `logitkit_rows_softmax_f32` for `double`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn logitkit_rows_softmax_f64(
+    scores: *const f64,
+    len: usize,
+    width: usize,
+    temperature: f64,
+    out: *mut f64,
+) -> Status {
+    rows_softmax(scores, len, width, temperature, out)
+}
+
+/// The log-softmax of each row.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn logitkit_rows_log_softmax_f32(
+    scores: *const f32,
+    len: usize,
+    width: usize,
+    temperature: f32,
+    out: *mut f32,
+) -> Status {
+    rows_log_softmax(scores, len, width, temperature, out)
+}
+
+/// `logitkit_rows_log_softmax_f32` for `double`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn logitkit_rows_log_softmax_f64(
+    scores: *const f64,
+    len: usize,
+    width: usize,
+    temperature: f64,
+    out: *mut f64,
+) -> Status {
+    rows_log_softmax(scores, len, width, temperature, out)
+}
+
+/// The logsumexp of each row. `out_len` is the number of rows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn logitkit_rows_logsumexp_f32(
+    scores: *const f32,
+    len: usize,
+    width: usize,
+    out: *mut f32,
+    out_len: usize,
+) -> Status {
+    rows_logsumexp(scores, len, width, out, out_len)
+}
+
+/// `logitkit_rows_logsumexp_f32` for `double`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn logitkit_rows_logsumexp_f64(
+    scores: *const f64,
+    len: usize,
+    width: usize,
+    out: *mut f64,
+    out_len: usize,
+) -> Status {
+    rows_logsumexp(scores, len, width, out, out_len)
+}
+
+unsafe fn softmax<T: Float>(scores: *const T, len: usize, temperature: T, out: *mut T) -> Status {
+    transform(
+        (scores, len, out),
+        |scores| kit::softmax_with_temperature(scores, temperature),
+        |scores, out| kit::softmax_into_with_temperature(scores, temperature, out),
+    )
+}
+
+unsafe fn rows_softmax<T: Float>(
+    scores: *const T,
+    len: usize,
+    width: usize,
+    temperature: T,
+    out: *mut T,
+) -> Status {
+    transform(
+        (scores, len, out),
+        |scores| rows::softmax_with_temperature(scores, width, temperature),
+        |scores, out| rows::softmax_into_with_temperature(scores, width, temperature, out),
+    )
+}
+
+unsafe fn log_softmax<T: Float>(
+    scores: *const T,
+    len: usize,
+    temperature: T,
+    out: *mut T,
+) -> Status {
+    transform(
+        (scores, len, out),
+        |scores| kit::log_softmax_with_temperature(scores, temperature),
+        |scores, out| kit::log_softmax_into_with_temperature(scores, temperature, out),
+    )
+}
+
+unsafe fn rows_log_softmax<T: Float>(
+    scores: *const T,
+    len: usize,
+    width: usize,
+    temperature: T,
+    out: *mut T,
+) -> Status {
+    transform(
+        (scores, len, out),
+        |scores| rows::log_softmax_with_temperature(scores, width, temperature),
+        |scores, out| rows::log_softmax_into_with_temperature(scores, width, temperature, out),
+    )
+}
+
+unsafe fn logsumexp<T: Float>(scores: *const T, len: usize, out: *mut T) -> Status {
+    Status::of(|| put(out, kit::logsumexp(input(scores, len)?)))
+}
+
+unsafe fn rows_logsumexp<T: Float>(
+    scores: *const T,
+    len: usize,
+    width: usize,
+    out: *mut T,
+    out_len: usize,
+) -> Status {
+    Status::of(|| {
+        let scores = input(scores, len)?;
+        Ok(rows::logsumexp(
+            scores,
+            width,
+            output_beside(scores, out, out_len)?,
+        )?)
+    })
+}
