@@ -302,6 +302,19 @@ logitkit_status logitkit_rows_logsumexp_f64(const double *scores,
                                             double *out,
                                             size_t out_len);
 
+// Turns quantised logits into quantised probabilities in `out`, which may be `scores` itself.
+//
+// `scale` is that of the logits, whose zero point does not matter. A result `q` stands for
+// `(q + 128) / 256`, as in TensorFlow Lite. No floating point is spent on a score.
+logitkit_status logitkit_softmax_i8(const int8_t *scores, size_t len, float scale, int8_t *out);
+
+// `logitkit_softmax_i8` of each row of a row-major matrix.
+logitkit_status logitkit_rows_softmax_i8(const int8_t *scores,
+                                         size_t len,
+                                         size_t width,
+                                         float scale,
+                                         int8_t *out);
+
 // The index of the first NaN, or else of the first greatest score. No scores is an error.
 logitkit_status logitkit_argmax_f32(const float *scores, size_t len, size_t *index);
 

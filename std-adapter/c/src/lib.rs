@@ -22,6 +22,7 @@ mod status;
 
 mod softmax;
 
+mod quantized;
 mod select;
 
 mod rng;

@@ -60,6 +60,16 @@ FLOAT_TESTS(double, f64, 1e-13)
     CHECK(indices[0] == 1 && indices[1] == 2);              \
   } while (0)
 
+static void quantized(void) {
+  // At scale 0.1 a lead of 10 gives 0.731 and 0.269: 187 and 69 steps above -128.
+  int8_t scores[] = {20, 10, -100, 5, 5, -128}, out[3], wanted[] = {59, -59, -128, 0, 0, -128};
+  OK(logitkit_softmax_i8(scores, 3, 0.1f, out));
+  CHECK(memcmp(out, wanted, 3) == 0);
+  GIVES(BAD_OPTION, logitkit_softmax_i8(scores, 3, 0, scores));
+  OK(logitkit_rows_softmax_i8(scores, 6, 3, 0.1f, scores));
+  CHECK(memcmp(scores, wanted, 6) == 0);
+}
+
 static void refusals(void) {
   float scores[] = {1, 2, 3, 4}, out[] = {7, 7, 7, 7};
   size_t index = 7;
@@ -92,6 +102,7 @@ int main(void) {
   EXTREMES(uint8_t, u8, 0, UINT8_MAX);
   EXTREMES(int16_t, i16, INT16_MIN, INT16_MAX);
   EXTREMES(int32_t, i32, INT32_MIN, INT32_MAX);
+  quantized();
   refusals();
 
   CHECK(strstr("avx512 avx2 portable", logitkit_backend_name()));
