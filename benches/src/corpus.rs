@@ -42,7 +42,8 @@ impl Shape {
     pub fn generate(self, bytes: usize, mlf: &Path, states: &Path) -> io::Result<()> {
         let names = self.names();
         fs::write(states, names.join("\n"))?;
-        let mut output = BufWriter::new(File::create(mlf)?);
+        // Large writes leave the file in the page cache as reading it from a disk would.
+        let mut output = BufWriter::with_capacity(4 << 20, File::create(mlf)?);
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         let (mut text, mut written) = (String::from("#!MLF!#\n"), 0);
         for number in 0.. {

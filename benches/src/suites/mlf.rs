@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
+use std::hint::black_box;
 use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -77,7 +78,12 @@ fn case<A: 'static, B: 'static>(
     let mut case = Case::new(fs::metadata(&corpus.mlf).unwrap().len() as usize, target);
     let (first, second) = (corpus.clone(), corpus.clone());
     case.add(Role::Ours, "logitkit", move || timed(|| ours(&first)));
-    case.add(Role::Peer, "plain reader", move || timed(|| plain(&second)));
+    case.add(Role::Peer, "plain reader", move || {
+        let time = timed(|| plain(&second));
+        // glibc tidies freed memory at the next large allocation, which would be in our turn.
+        black_box(Vec::<u8>::with_capacity(1 << 16));
+        time
+    });
     let mut buffer = vec![0; 128 << 10];
     case.add(Role::Reference, "read() alone", move || {
         let mut file = File::open(&corpus.mlf).unwrap();

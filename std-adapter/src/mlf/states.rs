@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::path::Path;
+use std::sync::OnceLock;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashMap;
@@ -28,7 +29,8 @@ use super::{Cause, Error, ReadOptions, printable};
 pub struct StateList {
     names: Vec<Box<[u8]>>,
     ids: HashMap<Box<[u8]>, u32, RandomState>,
-    short: ShortNames,
+    /// Made on first use.
+    short: OnceLock<ShortNames>,
 }
 
 impl StateList {
@@ -77,7 +79,6 @@ impl StateList {
         if self.ids.insert(name.into(), id).is_some() {
             return Err(Cause::RepeatedState(printable(name)));
         }
-        self.short.push(name);
         self.names.push(name.into());
         Ok(())
     }
@@ -140,7 +141,9 @@ impl StateList {
     /// Gives the class id of most packed names. `None` does not mean that the name is unknown.
     #[inline(always)]
     pub(super) fn packed_ids(&self) -> impl Fn(u128) -> Option<u32> {
-        self.short.ids()
+        self.short
+            .get_or_init(|| ShortNames::new(self.names()))
+            .ids()
     }
 }
 

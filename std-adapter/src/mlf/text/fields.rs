@@ -140,13 +140,16 @@ impl<'a> Iterator for Fields<'a> {
                 self.at += 1;
                 continue;
             }
-            let mut stop = start;
-            let mut blanks = positions_of(b' ', b'\t', head);
-            while blanks == 0 && stop + 16 < self.end {
-                stop += 16;
-                blanks = positions_of(b' ', b'\t', window(self.padded, stop));
+            // With no blank in the window, the count is 32, and the line's end may come first.
+            let stop_from = |from: usize, bytes| {
+                self.end
+                    .min(from + positions_of(b' ', b'\t', bytes).trailing_zeros() as usize)
+            };
+            let (mut from, mut stop) = (start, stop_from(start, head));
+            while stop > from + 16 {
+                from += 16;
+                stop = stop_from(from, window(self.padded, from));
             }
-            let stop = self.end.min(stop + blanks.trailing_zeros() as usize);
             self.at = stop + 1;
             return Some(Field::plain(self.padded, start..stop));
         }

@@ -4,20 +4,16 @@
 /// number throughout.
 #[inline(always)]
 pub fn decimal(field: &[u8], head: &[u8; 16]) -> Option<f64> {
-    let starts_as_number = matches!(field.first()?, b'0'..=b'9' | b'+' | b'-');
-    if starts_as_number && field.last()?.is_ascii_digit() {
-        match six_decimals(field, head) {
-            None => any_decimal(field),
-            value => value,
-        }
-    } else {
-        None
+    match six_decimals(field, head) {
+        None if field.last()?.is_ascii_digit() => any_decimal(field),
+        value => value,
     }
 }
 
 #[inline(never)]
 fn any_decimal(field: &[u8]) -> Option<f64> {
-    fast_float2::parse(field).ok()
+    let starts_as_number = matches!(field.first()?, b'0'..=b'9' | b'+' | b'-');
+    starts_as_number.then(|| fast_float2::parse(field).ok())?
 }
 
 /// A short cut for HTK's scores: perhaps a minus, 1 to 8 digits, a point and six digits.
