@@ -9,6 +9,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_distr::Distribution;
 use rand_distr::weighted::{AliasableWeight, WeightedAliasIndex};
+use rten_simd::SimdOp;
 
 use crate::{Case, Role, Runner, timed};
 
@@ -31,6 +32,7 @@ pub fn run(runner: &mut dyn Runner) {
             build(items, uniform)
         });
     }
+    runner.case("alias build", "50257 logits", &mut || from_logits(50_257));
     for items in [100_000, 3_000_000] {
         let mut case = |input: &str, make: &mut dyn FnMut() -> Case<'static>| {
             runner.case("alias build", &format!("{items} {input}"), make);
@@ -187,6 +189,28 @@ fn build<W: Weight + AliasableWeight + Into<f64> + 'static>(
                 black_box(WeightedAliasIndex::new(set).unwrap());
             }
         })
+    });
+    case
+}
+
+fn from_logits(items: usize) -> Case<'static> {
+    let logits = converted(items, &mut Generator::seed_from_u64(4), |uniform| {
+        8.0 * uniform
+    });
+    let softmax = |mut logits: Vec<f32>| {
+        rten_vecmath::Softmax::new_mut(&mut logits).dispatch();
+        logits
+    };
+    let ours = AliasSampler::from_logits(&logits).unwrap().probability(0);
+    assert!((ours / f64::from(softmax(logits.clone())[0]) - 1.0).abs() < 1e-4);
+
+    let (mut case, copy) = (Case::new(items, None), logits.clone());
+    case.add(Role::Ours, "logitkit", move || {
+        timed(|| AliasSampler::from_logits(&copy).unwrap())
+    });
+    case.add(Role::Peer, "rten softmax + WeightedAliasIndex", move || {
+        let owned = logits.clone();
+        timed(|| WeightedAliasIndex::new(softmax(owned)).unwrap())
     });
     case
 }

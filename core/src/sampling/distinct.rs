@@ -11,6 +11,7 @@ use rand_core::Rng;
 use super::error::claim;
 use super::weight::{Number, largest};
 use super::{SamplingError, Weight};
+use crate::simd::{Backend, Isa, Kernel};
 
 /// How many `f64` a [`DistinctTable`] of so many items needs: about 8 for every 7.
 pub const fn distinct_storage_len(items: usize) -> usize {
@@ -83,11 +84,15 @@ impl<S: AsMut<[f64]>> DistinctTable<S> {
         }
         let (tree, _) =
             claim(self.storage.as_mut(), distinct_storage_len(self.len))?.as_chunks_mut();
-        for draw in &mut *draws {
+        let Some((last, others)) = draws.split_last_mut() else {
+            return Ok(());
+        };
+        for draw in &mut *others {
             *draw = pick(tree, rng.next_u64());
             toggle(tree, *draw);
         }
-        for &draw in &*draws {
+        *last = pick(tree, rng.next_u64());
+        for &draw in &*others {
             toggle(tree, draw);
         }
         Ok(())
@@ -107,29 +112,54 @@ const CEILING: f64 = 1e298;
 pub(super) fn build<W: Number>(weights: &[W], sums: &mut [f64]) -> Result<usize, SamplingError> {
     let scale = (CEILING / largest(weights)?.to_f64()).min(f64::MAX);
     let nodes = claim(sums, distinct_storage_len(weights.len()))?;
-    let parents = nodes.len() / WIDTH - 1;
-    let leaves = nodes.get_mut(parents..).unwrap_or_default();
-    leaves
-        .iter_mut()
-        .skip(weights.len())
-        .for_each(|spare| *spare = 0.0);
-    let mut drawable = 0;
-    for (leaf, weight) in leaves.iter_mut().zip(weights) {
-        let positive = weight.to_f64() > 0.0;
-        // Scaling down must not turn a weight into zero.
-        let least = f64::from_bits(positive.into());
-        let scaled = weight.to_f64() * scale;
-        *leaf = if scaled > least { scaled } else { least };
-        drawable += usize::from(positive);
-    }
-    let (tree, _) = nodes.as_chunks_mut();
-    for parent in (0..parents).rev() {
-        let total = tree.get(parent + 1).map_or(0.0, sum);
-        if let Some(node) = tree.as_flattened_mut().get_mut(parent) {
-            *node = total;
+    Ok(Backend::detect().run(Build {
+        weights,
+        scale,
+        nodes,
+    }))
+}
+
+struct Build<'a, W> {
+    weights: &'a [W],
+    scale: f64,
+    nodes: &'a mut [f64],
+}
+
+impl<W: Number> Kernel for Build<'_, W> {
+    type Output = usize;
+
+    /// The compiler vectorises this by itself.
+    #[inline(always)]
+    fn run<I: Isa>(self) -> usize {
+        let Self {
+            weights,
+            scale,
+            nodes,
+        } = self;
+        let parents = nodes.len() / WIDTH - 1;
+        let leaves = nodes.get_mut(parents..).unwrap_or_default();
+        leaves
+            .iter_mut()
+            .skip(weights.len())
+            .for_each(|spare| *spare = 0.0);
+        let mut drawable = 0;
+        for (leaf, weight) in leaves.iter_mut().zip(weights) {
+            let positive = weight.to_f64() > 0.0;
+            // Scaling down must not turn a weight into zero.
+            let least = f64::from_bits(positive.into());
+            let scaled = weight.to_f64() * scale;
+            *leaf = if scaled > least { scaled } else { least };
+            drawable += usize::from(positive);
         }
+        let (tree, _) = nodes.as_chunks_mut();
+        for parent in (0..parents).rev() {
+            let total = tree.get(parent + 1).map_or(0.0, sum);
+            if let Some(node) = tree.as_flattened_mut().get_mut(parent) {
+                *node = total;
+            }
+        }
+        drawable
     }
-    Ok(drawable)
 }
 
 /// The item that `word` points at, among those in the draw.
@@ -167,13 +197,14 @@ fn toggle(tree: &mut [Group], item: u32) {
     }
 }
 
+#[inline(always)]
 fn sum(group: &Group) -> f64 {
     sum_with(group, 0, group[0])
 }
 
 /// The sum of a group whose node at `place` is `value`, which spares waiting for a store to it.
 /// Addition commutes, so every `place` gives the same bits.
-#[inline]
+#[inline(always)]
 fn sum_with(group: &Group, place: usize, value: f64) -> f64 {
     let at = |flip: usize| in_play(group[(place ^ flip) % WIDTH]);
     ((in_play(value) + at(4)) + (at(2) + at(6))) + ((at(1) + at(5)) + (at(3) + at(7)))
