@@ -11,7 +11,7 @@ use rand_core::Rng;
 use super::error::claim;
 use super::weight::{Number, largest};
 use super::{SamplingError, Weight};
-use crate::simd::{Backend, Isa, Kernel};
+use crate::simd::{Backend, Isa, Kernel, prefetch};
 
 /// How many `f64` a [`DistinctTable`] of so many items needs: about 8 for every 7.
 pub const fn distinct_storage_len(items: usize) -> usize {
@@ -167,6 +167,13 @@ fn pick(tree: &[Group], word: u64) -> u32 {
     let mut offset = (word >> 11) as f64 / (1u64 << 53) as f64 * tree.first().map_or(0.0, sum);
     let mut group = 0;
     while let Some(siblings) = tree.get(group) {
+        // Whichever sibling is chosen, its group is then already on its way.
+        if let Some(children) = tree
+            .get(group * WIDTH + 1..)
+            .and_then(<[Group]>::first_chunk::<WIDTH>)
+        {
+            children.iter().for_each(prefetch);
+        }
         let mut total = 0.0;
         let starts = siblings.map(|weight| {
             let start = total;
