@@ -85,7 +85,7 @@ pub struct FramesArgs {
 
 #[derive(Args)]
 pub struct ConvertArgs {
-    /// A label file, or CNTK's binary form
+    /// A label file. For --to cntk-binary, also that form
     pub file: PathBuf,
     /// The format to write
     #[arg(long, value_name = "FORMAT")]

@@ -42,9 +42,10 @@ impl<'a> Walk<'a> {
         reader: &mut Reader<impl Read>,
         visitor: &mut impl Visitor,
     ) -> Result<(), Error> {
+        let mut is_empty = true;
         loop {
             let outcome = match reader.next_event() {
-                Ok(None) => return Ok(()),
+                Ok(None) => break,
                 Ok(Some(Event::Entry { pattern })) if self.selects(pattern) => {
                     match visitor.begin(pattern) {
                         Ok(()) => self.read_entry(reader, visitor),
@@ -69,7 +70,15 @@ impl<'a> Walk<'a> {
                 }
                 outcome => outcome?,
             }
+            is_empty = false;
         }
+        if is_empty {
+            tell(
+                Severity::Warning,
+                &Error::from(Cause::NoDefinitions).in_file(reader.path()),
+            );
+        }
+        Ok(())
     }
 
     fn selects(&mut self, pattern: &[u8]) -> bool {

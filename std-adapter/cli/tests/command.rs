@@ -102,6 +102,12 @@ fn the_status_tells_bad_input_from_bad_usage() {
         ""
     );
     assert_eq!(folder.run("stats -", "a\n0 1\n").expect(1, "stdin:2:1"), "");
+    assert_eq!(
+        folder
+            .run("convert - --to jsonl", "")
+            .expect(0, "no entries"),
+        ""
+    );
     for args in [
         "",
         "stats",

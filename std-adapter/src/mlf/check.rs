@@ -161,20 +161,21 @@ impl Lints<'_> {
             ));
         };
         match (self.previous_end, line.start, line.end) {
-            // A tick either way is rounding.
-            (_, Some(start), Some(end)) if end + 1.0 < start => {
-                note(Severity::Error, Cause::EndBeforeStart, line.offset)
+            (previous, Some(start), Some(end)) if end < start && previous != Some(end) => {
+                note(Severity::Error, Cause::EndBeforeStart, line.offset);
             }
+            // A tick either way is rounding.
             (Some(previous), Some(start), _) if start + 1.0 < previous => {
                 note(Severity::Warning, Cause::Overlap, line.offset)
             }
             _ => {}
         }
         self.previous_end = line.end.or(line.start);
-        for field in std::iter::once(line.name).chain(line.rest) {
-            if !field.bytes.is_ascii() && has_no_break_space(field.bytes) {
-                note(Severity::Warning, Cause::NoBreakSpace, field.offset);
-            }
+        let mut fields = std::iter::once(line.name).chain(line.rest);
+        if let Some(field) =
+            fields.find(|field| !field.bytes.is_ascii() && has_no_break_space(field.bytes))
+        {
+            note(Severity::Warning, Cause::NoBreakSpace, field.offset);
         }
     }
 }

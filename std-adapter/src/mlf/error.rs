@@ -52,7 +52,7 @@ impl Error {
         self.0.source_line.as_deref()
     }
 
-    /// The pattern of the entry at fault. In the binary form, its key.
+    /// The pattern of the entry at fault, up to 4,096 bytes of it. In the binary form, its key.
     pub fn pattern(&self) -> Option<&[u8]> {
         self.0.pattern.as_deref()
     }
@@ -71,7 +71,7 @@ impl Error {
     /// Names the entry at fault.
     #[must_use]
     pub fn in_entry(mut self, pattern: &[u8]) -> Self {
-        self.0.pattern = Some(pattern.to_vec());
+        self.0.pattern = Some(pattern[..pattern.len().min(4096)].to_vec());
         self
     }
 

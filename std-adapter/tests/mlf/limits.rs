@@ -132,7 +132,14 @@ fn memory_does_not_follow_the_size_of_a_number() {
 
 /// These would not finish if they took exponential or quadratic time.
 #[test]
-fn stars_and_quotes_do_not_blow_up() {
+fn stars_quotes_and_long_lines_do_not_blow_up() {
+    let long_pattern = format!(
+        "\"{}\"\n{}.",
+        "p".repeat(1_000_000),
+        "\"a\"\n".repeat(200_000)
+    );
+    assert_eq!(entry(long_pattern).labels().len(), 200_000);
+    assert_eq!(read("#!MLF!#".repeat(70_000) + &" ".repeat(500_000)), []);
     for stars in ["*".repeat(10_000), "*a".repeat(10_000)] {
         let all: Transcriptions = read(format!("\"{stars}b\"\n.\n")).into_iter().collect();
         assert!(all.find("a".repeat(20_000)).is_none());

@@ -95,7 +95,12 @@ fn a_plain_label_file_is_one_entry_named_after_it() {
 
 #[test]
 fn a_nul_byte_is_not_text() {
-    for text in [&b"\x1f\x8b\x08\0\0\0"[..], b"#\0!\0M\0", &wrap("a\0b")] {
+    for text in [
+        &b"\x1f\x8b\x08\0\0\0"[..],
+        b"#\0!\0M\0",
+        b"\x89PNG\r\n\x1a\n\0",
+        &wrap("a\0b"),
+    ] {
         let error = try_read(text).unwrap_err();
         assert!(error.to_string().contains("not text"), "{error}");
         assert!(matches!(
@@ -153,6 +158,18 @@ fn an_unquoted_pattern_is_an_error() {
         fault(&try_read(format!("{SECOND}*/a.lab\nx\n.\n")).unwrap_err()),
         "4: ExpectedPattern"
     );
+}
+
+#[test]
+fn a_faulty_first_pattern_does_not_pass_for_a_label() {
+    for (line, expected) in [
+        ("\"*/a.lab", "1: ExpectedPattern"),
+        ("\"a.lab\" x", "1: BadDirective"),
+        ("\"*\" -> dir", "1: BadDirective"),
+    ] {
+        assert_eq!(fault(&try_read(line).unwrap_err()), expected);
+    }
+    assert_eq!(entry("\"a b\" -3.5").labels()[0].name, b"a b");
 }
 
 #[test]

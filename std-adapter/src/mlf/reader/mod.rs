@@ -8,7 +8,8 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
-use super::text::syntax::{HEADER, Head, Inside, skip_blanks};
+use super::key::extension;
+use super::text::syntax::{HEADER, Head, Inside, is_meant_as_head, skip_blanks};
 use super::text::{Batch, Lines, open, trim};
 use super::{Cause, Directive, Error, LabelLine, ReadOptions, TimeUnit};
 
@@ -83,6 +84,7 @@ pub struct Reader<R> {
 #[derive(Debug, Default)]
 struct Current {
     pattern: Vec<u8>,
+    extension_length: usize,
     first_line: Vec<u8>,
     line_number: u64,
     offset: usize,
@@ -126,7 +128,7 @@ impl<R: Read> Reader<R> {
                 let cause = Cause::EntryTooLong(limit);
                 return Err(self.finish(self.entry_error(cause)));
             }
-            match Inside::of(&line[offset..], &self.current.pattern) {
+            match Inside::of(&line[offset..], self.current.extension()) {
                 Inside::Blank => {}
                 Inside::Label => return self.label(offset).map(|line| Some(Event::Label(line))),
                 Inside::Alternative => return Ok(Some(Event::Alternative)),
@@ -195,7 +197,7 @@ impl<R: Read> Reader<R> {
             _ => {}
         }
         while let Some(offset) = self.next_line()? {
-            let text = trim(&self.lines.text()[offset..]);
+            let text = &self.lines.text()[offset..];
             if text.is_empty() {
                 continue;
             }
@@ -203,7 +205,8 @@ impl<R: Read> Reader<R> {
                 (self.state, self.leftover) = (State::BetweenEntries, Some(offset + HEADER.len()));
                 continue;
             }
-            let kind = || Inside::of(text, &self.current.pattern);
+            let text = trim(text);
+            let kind = || Inside::of(text, self.current.extension());
             if self.state == State::Skipping && kind() != Inside::Definition {
                 if kind() == Inside::Dot {
                     (self.state, self.leftover) = (State::BetweenEntries, Some(offset + 1));
@@ -225,7 +228,10 @@ impl<R: Read> Reader<R> {
                     };
                     Ok(outside)
                 }
-                Err(_) if self.state == State::Start => {
+                Err(_) if self.state == State::Start && !is_meant_as_head(text) => {
+                    self.lines
+                        .make_sure_of_text()
+                        .map_err(|error| self.finish(error))?;
                     let name = self.lines.path().file_name().unwrap_or_default();
                     self.current
                         .begin(name.as_encoded_bytes(), &self.lines, offset, true);
@@ -269,8 +275,14 @@ enum Outside {
 }
 
 impl Current {
+    #[inline(always)]
+    fn extension(&self) -> &[u8] {
+        &self.pattern[self.pattern.len() - self.extension_length..]
+    }
+
     fn begin<R>(&mut self, pattern: &[u8], lines: &Lines<R>, offset: usize, is_plain_file: bool) {
         pattern.clone_into(&mut self.pattern);
+        self.extension_length = extension(pattern).len();
         lines.text().clone_into(&mut self.first_line);
         (self.line_number, self.offset) = (lines.number(), offset);
         self.bytes = lines.position(offset)..lines.position(offset);
@@ -304,6 +316,11 @@ impl<R> Reader<R> {
             && self
                 .lines
                 .take_regular(limit, |batch| take(batch, unit as u64))
+    }
+
+    /// What the input is called in errors.
+    pub fn path(&self) -> &Path {
+        self.lines.path()
     }
 
     /// The latest definition's pattern.

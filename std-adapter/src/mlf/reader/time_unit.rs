@@ -32,7 +32,7 @@ impl<R: Read> Reader<R> {
             && self.lines.position(offset) - self.current.bytes.start
                 <= self.options.max_entry_bytes
         {
-            match Inside::of(&self.lines.text()[offset..], &self.current.pattern) {
+            match Inside::of(&self.lines.text()[offset..], self.current.extension()) {
                 Inside::Dot | Inside::Definition => break,
                 Inside::Label if !self.holds_frame_numbers(offset) => {
                     unit = TimeUnit::Ticks;

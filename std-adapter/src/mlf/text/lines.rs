@@ -169,6 +169,16 @@ impl<R: Read> Lines<R> {
         Ok(())
     }
 
+    /// Looks ahead for a NUL, and comes back to the current line. A binary file can have a line
+    /// break before its first NUL, and would pass for a plain label file with a faulty label.
+    pub fn make_sure_of_text(&mut self) -> Result<(), Error> {
+        let far_enough = self.position(0) + 8192;
+        self.mark();
+        while self.position(0) < far_enough && self.advance()? {}
+        self.rewind();
+        self.advance().map(drop)
+    }
+
     fn fatal(&self, cause: Cause, offset: usize) -> Error {
         Error::from(cause)
             .in_file(&self.path)

@@ -1,7 +1,7 @@
 //! The lines that give a file its structure: headers, patterns, directives, `///` and dots.
 
 use super::{is_blank, trim};
-use crate::mlf::key::{after_any_directory, extension};
+use crate::mlf::key::after_any_directory;
 use crate::mlf::{Cause, Search};
 
 pub const HEADER: &[u8] = b"#!MLF!#";
@@ -83,17 +83,17 @@ pub enum Inside {
 }
 
 impl Inside {
-    /// `text` has no leading blanks, and `pattern` is the open entry's.
+    /// `text` has no leading blanks, and `extension` is that of the open entry's pattern.
     #[inline(always)]
-    pub fn of(text: &[u8], pattern: &[u8]) -> Self {
+    pub fn of(text: &[u8], extension: &[u8]) -> Self {
         match text.first() {
             None => Self::Blank,
-            Some(b'.' | b'/' | b'"' | b'#') => Self::of_punctuated(trim(text), pattern),
+            Some(b'.' | b'/' | b'"' | b'#') => Self::of_punctuated(trim(text), extension),
             Some(_) => Self::Label,
         }
     }
 
-    fn of_punctuated(text: &[u8], pattern: &[u8]) -> Self {
+    fn of_punctuated(text: &[u8], extension: &[u8]) -> Self {
         let starts_file = |text: &[u8]| {
             text.starts_with(HEADER) || text.starts_with(b"\"") && Head::parse(text).is_ok()
         };
@@ -105,7 +105,7 @@ impl Inside {
             },
             [b'"', ..] => match Head::parse(text) {
                 Ok(head) if head.directive.is_some() => Self::Definition,
-                Ok(head) if is_like_pattern(head.pattern, pattern) => Self::Definition,
+                Ok(head) if is_like_pattern(head.pattern, extension) => Self::Definition,
                 _ => Self::Label,
             },
             _ if text.starts_with(HEADER) => Self::Definition,
@@ -114,11 +114,22 @@ impl Inside {
     }
 }
 
-/// Whether `name`, in double quotes inside the entry of `pattern`, is itself taken for a pattern.
-pub fn is_like_pattern(name: &[u8], pattern: &[u8]) -> bool {
-    let own = extension(pattern);
+/// Whether `name`, in double quotes inside an entry whose pattern has this extension, is itself
+/// taken for a pattern.
+pub fn is_like_pattern(name: &[u8], extension: &[u8]) -> bool {
     after_any_directory(name).is_some()
         || name.ends_with(b".lab")
         || name.ends_with(b".rec")
-        || !own.is_empty() && name.ends_with(own)
+        || !extension.is_empty() && name.ends_with(extension)
+}
+
+/// Whether a first line that is no [`Head`] is a faulty one, rather than a label.
+pub fn is_meant_as_head(text: &[u8]) -> bool {
+    text.starts_with(b"\"")
+        && match quoted(text) {
+            Some((name, rest)) => {
+                is_like_pattern(name, b"") || matches!(trim(rest), [b'-' | b'=', b'>', ..])
+            }
+            None => is_like_pattern(&text[1..], b""),
+        }
 }
