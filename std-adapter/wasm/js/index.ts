@@ -1,0 +1,11 @@
+export type { FloatArray, ScoreArray } from "./arrays.js";
+export { allocate } from "./engine.js";
+export { type ErrorCode, LogitkitError } from "./error.js";
+export * from "./kernels.js";
+export type { LabelOptions } from "./label-options.js";
+export { FrameLabels, type Run, type Utterance } from "./labels.js";
+export { LogitSampler, type SamplingOptions } from "./logit-sampler.js";
+export * as quantized from "./quantized.js";
+export { Rng } from "./rng.js";
+export * as rows from "./rows.js";
+export { AliasSampler, DistinctSampler, type Weights } from "./weighted.js";
