@@ -2,6 +2,7 @@
 
 use crate::math::Temperature;
 use crate::simd::InOut;
+use crate::softmax::Normalize;
 use crate::{Backend, Float, RunningLogSumExp, Score, ScoreError};
 
 /// Turns scores into probabilities, in place.
@@ -171,7 +172,8 @@ impl Backend {
     /// [`softmax`] on this back end.
     #[inline]
     pub fn softmax<T: Float>(self, scores: &mut [T]) {
-        T::softmax(self, InOut::in_place(scores), Temperature::one());
+        let (io, temperature) = (InOut::in_place(scores), Temperature::one());
+        T::softmax(self, &mut Normalize { io, temperature });
     }
 
     /// [`softmax_into`] on this back end.
@@ -187,11 +189,8 @@ impl Backend {
         scores: &mut [T],
         temperature: T,
     ) -> Result<(), ScoreError> {
-        T::softmax(
-            self,
-            InOut::in_place(scores),
-            Temperature::new(temperature)?,
-        );
+        let (io, temperature) = (InOut::in_place(scores), Temperature::new(temperature)?);
+        T::softmax(self, &mut Normalize { io, temperature });
         Ok(())
     }
 
@@ -204,18 +203,16 @@ impl Backend {
         output: &mut [T],
     ) -> Result<(), ScoreError> {
         ScoreError::check_output(scores.len(), output.len())?;
-        T::softmax(
-            self,
-            InOut::apart(scores, output),
-            Temperature::new(temperature)?,
-        );
+        let (io, temperature) = (InOut::apart(scores, output), Temperature::new(temperature)?);
+        T::softmax(self, &mut Normalize { io, temperature });
         Ok(())
     }
 
     /// [`log_softmax`] on this back end.
     #[inline]
     pub fn log_softmax<T: Float>(self, scores: &mut [T]) {
-        T::log_softmax(self, InOut::in_place(scores), Temperature::one());
+        let (io, temperature) = (InOut::in_place(scores), Temperature::one());
+        T::log_softmax(self, &mut Normalize { io, temperature });
     }
 
     /// [`log_softmax_into`] on this back end.
@@ -235,11 +232,8 @@ impl Backend {
         scores: &mut [T],
         temperature: T,
     ) -> Result<(), ScoreError> {
-        T::log_softmax(
-            self,
-            InOut::in_place(scores),
-            Temperature::new(temperature)?,
-        );
+        let (io, temperature) = (InOut::in_place(scores), Temperature::new(temperature)?);
+        T::log_softmax(self, &mut Normalize { io, temperature });
         Ok(())
     }
 
@@ -252,11 +246,8 @@ impl Backend {
         output: &mut [T],
     ) -> Result<(), ScoreError> {
         ScoreError::check_output(scores.len(), output.len())?;
-        T::log_softmax(
-            self,
-            InOut::apart(scores, output),
-            Temperature::new(temperature)?,
-        );
+        let (io, temperature) = (InOut::apart(scores, output), Temperature::new(temperature)?);
+        T::log_softmax(self, &mut Normalize { io, temperature });
         Ok(())
     }
 

@@ -16,6 +16,7 @@
 
 use crate::math::Temperature;
 use crate::simd::InOut;
+use crate::softmax::Normalize;
 use crate::{Backend, Float, Score, ScoreError};
 
 /// [`softmax`](crate::softmax) of each row.
@@ -135,12 +136,8 @@ impl Backend {
         temperature: T,
     ) -> Result<(), ScoreError> {
         ScoreError::count_rows(scores.len(), width)?;
-        T::softmax_rows(
-            self,
-            InOut::in_place(scores),
-            width,
-            Temperature::new(temperature)?,
-        );
+        let (io, temperature) = (InOut::in_place(scores), Temperature::new(temperature)?);
+        T::softmax_rows(self, &mut Normalize { io, temperature }, width);
         Ok(())
     }
 
@@ -155,12 +152,8 @@ impl Backend {
     ) -> Result<(), ScoreError> {
         ScoreError::count_rows(scores.len(), width)?;
         ScoreError::check_output(scores.len(), output.len())?;
-        T::softmax_rows(
-            self,
-            InOut::apart(scores, output),
-            width,
-            Temperature::new(temperature)?,
-        );
+        let (io, temperature) = (InOut::apart(scores, output), Temperature::new(temperature)?);
+        T::softmax_rows(self, &mut Normalize { io, temperature }, width);
         Ok(())
     }
 
@@ -194,12 +187,8 @@ impl Backend {
         temperature: T,
     ) -> Result<(), ScoreError> {
         ScoreError::count_rows(scores.len(), width)?;
-        T::log_softmax_rows(
-            self,
-            InOut::in_place(scores),
-            width,
-            Temperature::new(temperature)?,
-        );
+        let (io, temperature) = (InOut::in_place(scores), Temperature::new(temperature)?);
+        T::log_softmax_rows(self, &mut Normalize { io, temperature }, width);
         Ok(())
     }
 
@@ -214,12 +203,8 @@ impl Backend {
     ) -> Result<(), ScoreError> {
         ScoreError::count_rows(scores.len(), width)?;
         ScoreError::check_output(scores.len(), output.len())?;
-        T::log_softmax_rows(
-            self,
-            InOut::apart(scores, output),
-            width,
-            Temperature::new(temperature)?,
-        );
+        let (io, temperature) = (InOut::apart(scores, output), Temperature::new(temperature)?);
+        T::log_softmax_rows(self, &mut Normalize { io, temperature }, width);
         Ok(())
     }
 

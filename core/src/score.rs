@@ -6,8 +6,8 @@
 use crate::RunningLogSumExp;
 use crate::math::Temperature;
 use crate::select::{find_extreme, find_top_k, in_columns, one_by_one};
-use crate::simd::{Backend, Element, InOut, Real};
-use crate::softmax::{LogSumExp, Normalize, logaddexp_of, run_row, run_rows};
+use crate::simd::{Backend, Element, Real};
+use crate::softmax::{LogSoftmax, LogSumExp, Softmax, logaddexp_of, run_row, run_rows};
 
 /// A type that argmax and argmin take: `f32`, `f64`, `i8`, `u8`, `i16` or `i32`.
 pub trait Score: ScoreKernels {}
@@ -24,20 +24,10 @@ pub trait ScoreKernels: Element {
 
 /// Shapes have been checked by the time these are called.
 pub trait FloatKernels: Real {
-    fn softmax(backend: Backend, io: InOut<Self>, temperature: Temperature<Self>);
-    fn softmax_rows(
-        backend: Backend,
-        io: InOut<Self>,
-        width: usize,
-        temperature: Temperature<Self>,
-    );
-    fn log_softmax(backend: Backend, io: InOut<Self>, temperature: Temperature<Self>);
-    fn log_softmax_rows(
-        backend: Backend,
-        io: InOut<Self>,
-        width: usize,
-        temperature: Temperature<Self>,
-    );
+    fn softmax(backend: Backend, job: &mut Softmax<Self>);
+    fn softmax_rows(backend: Backend, job: &mut Softmax<Self>, width: usize);
+    fn log_softmax(backend: Backend, job: &mut LogSoftmax<Self>);
+    fn log_softmax_rows(backend: Backend, job: &mut LogSoftmax<Self>, width: usize);
     fn logsumexp(backend: Backend, scores: &[Self]) -> Self;
     fn logsumexp_rows(backend: Backend, scores: &[Self], width: usize, output: &mut [Self]);
     fn running_logsumexp(backend: Backend, scores: &[Self]) -> RunningLogSumExp<Self>;
@@ -68,25 +58,25 @@ macro_rules! floats {
         impl Float for $type {}
 
         impl FloatKernels for $type {
-            fn softmax(backend: Backend, io: InOut<Self>, temperature: Temperature<Self>) {
-                run_row(backend, Normalize::<Self, false> { io, temperature });
+            fn softmax(backend: Backend, job: &mut Softmax<Self>) {
+                run_row(backend, job);
             }
-            fn softmax_rows(backend: Backend, io: InOut<Self>, width: usize, temperature: Temperature<Self>) {
-                run_rows(backend, Normalize::<Self, false> { io, temperature }, width);
+            fn softmax_rows(backend: Backend, job: &mut Softmax<Self>, width: usize) {
+                run_rows(backend, job, width);
             }
-            fn log_softmax(backend: Backend, io: InOut<Self>, temperature: Temperature<Self>) {
-                run_row(backend, Normalize::<Self, true> { io, temperature });
+            fn log_softmax(backend: Backend, job: &mut LogSoftmax<Self>) {
+                run_row(backend, job);
             }
-            fn log_softmax_rows(backend: Backend, io: InOut<Self>, width: usize, temperature: Temperature<Self>) {
-                run_rows(backend, Normalize::<Self, true> { io, temperature }, width);
+            fn log_softmax_rows(backend: Backend, job: &mut LogSoftmax<Self>, width: usize) {
+                run_rows(backend, job, width);
             }
             fn logsumexp(backend: Backend, scores: &[Self]) -> Self {
                 let mut output = [0.0];
-                run_row(backend, LogSumExp { scores, output: &mut output });
+                run_row(backend, &mut LogSumExp { scores, output: &mut output });
                 output[0]
             }
             fn logsumexp_rows(backend: Backend, scores: &[Self], width: usize, output: &mut [Self]) {
-                run_rows(backend, LogSumExp { scores, output }, width);
+                run_rows(backend, &mut LogSumExp { scores, output }, width);
             }
             fn running_logsumexp(backend: Backend, scores: &[Self]) -> RunningLogSumExp<Self> {
                 RunningLogSumExp::of(backend, scores, Temperature::one())

@@ -45,18 +45,48 @@ impl<T: Real> Temperature<T> {
 }
 
 /// `e^(gap / t)` for a `gap` of at most 0. Exactly 1 at 0, exactly 0 below the cutoff, NaN at NaN.
-///
-/// The power of two `gap * rate` splits into a whole number of the back end's steps and a small
-/// fraction. The back end raises 2 to the first, and a polynomial to the second.
 #[inline(always)]
 pub fn exp<V: FloatVector>(gap: V, temperature: Temperature<V::Element>) -> V {
     let keep = gap.not_below(V::splat(temperature.cutoff));
+    let [power, fraction] = factors(gap, temperature, Some(keep));
+    (power * fraction).zero_unless(keep)
+}
+
+/// Two factors of [`exp`], for sums, which can multiply and add in one step. To save masking them,
+/// their product is never 0, but stops falling somewhere below [`floor_of_factors`].
+#[inline(always)]
+pub fn exp_factors<V: FloatVector>(gap: V, temperature: Temperature<V::Element>) -> [V; 2] {
+    // That is at e^-85 or e^-700, which are still normal.
+    let further = Real::nearest(if V::Element::BITS == 32 { 1.33 } else { 1.094 });
+    factors(
+        V::splat(temperature.cutoff * further).fast_max(gap),
+        temperature,
+        None,
+    )
+}
+
+/// More than [`exp_factors`] gives for -inf, and far less than any term that a sum must count.
+#[inline(always)]
+pub fn floor_of_factors<T: Real>() -> T {
+    T::nearest(if T::BITS == 32 { 2e-37 } else { 2e-304 })
+}
+
+/// The power of two `gap * rate` splits into a whole number of the back end's steps and a small
+/// fraction. The back end raises 2 to the first, and a polynomial to the second.
+#[inline(always)]
+fn factors<V: FloatVector>(
+    gap: V,
+    temperature: Temperature<V::Element>,
+    keep: Option<V::Mask>,
+) -> [V; 2] {
     let rate = V::splat(temperature.rate);
     let biased = gap.mul_add(rate, V::pow2_bias());
     let steps = biased - V::pow2_bias();
     let fraction = gap.mul_sub(rate, steps);
-    let of_fraction = polynomial(fraction, const { pow2_coefficients::<V>() });
-    (V::pow2(steps, biased, keep) * of_fraction).zero_unless(keep)
+    [
+        V::pow2(steps, biased, keep),
+        polynomial(fraction, const { pow2_coefficients::<V>() }),
+    ]
 }
 
 /// Minimax fits of `2^x` over half a step either side of 0, in relative error and with the

@@ -27,7 +27,7 @@ const ATANH: &[f64] = &[
 pub fn ln_1p<V: FloatVector>(x: V) -> V {
     let sqrt_2 = V::splat(Real::nearest(SQRT_2));
     let k = x.mul_add(sqrt_2, sqrt_2).exponent();
-    let power = V::pow2(k, k + V::pow2_bias(), k.equal(k));
+    let power = V::pow2(k, k + V::pow2_bias(), None);
     // Taking the power from 1 first leaves a small `x` untouched.
     let z = (x + (V::one() - power)) / (x + (V::one() + power));
     // Too small to show in the result, this keeps the square from going subnormal.

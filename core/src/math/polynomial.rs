@@ -1,23 +1,26 @@
 //! Horner's rule.
 
-use crate::simd::{FloatVector, Real};
+use crate::simd::{FloatVector, Real, unroll};
 
 /// The polynomial with up to 11 constant coefficients, lowest power first.
 ///
-/// The steps are written out: a build for size keeps a loop as it is, and would then round the
-/// `f64` coefficients at run time.
+/// It is unrolled so that the coefficients are rounded at compile time, in a build for size too.
 #[inline(always)]
 pub fn polynomial<V: FloatVector>(x: V, coefficients: &[f64]) -> V {
     let mut sum = V::zero();
-    macro_rules! steps {
-        ($($power:literal)*) => {$(
-            if let Some(&coefficient) = coefficients.get($power) {
-                let coefficient = V::splat(Real::nearest(coefficient));
-                let highest = coefficients.len() == $power + 1;
-                sum = if highest { coefficient } else { sum.mul_add(x, coefficient) };
+    unroll::<11>(
+        #[inline(always)]
+        |step| {
+            if step < coefficients.len() {
+                let coefficient =
+                    V::splat(Real::nearest(coefficients[coefficients.len() - 1 - step]));
+                sum = if step == 0 {
+                    coefficient
+                } else {
+                    sum.mul_add(x, coefficient)
+                };
             }
-        )*};
-    }
-    steps!(10 9 8 7 6 5 4 3 2 1 0);
+        },
+    );
     sum
 }

@@ -172,7 +172,7 @@ fn pick(tree: &[Group], word: u64) -> u32 {
             .get(group * WIDTH + 1..)
             .and_then(<[Group]>::first_chunk::<WIDTH>)
         {
-            children.iter().for_each(prefetch);
+            children.iter().for_each(|node| prefetch(node));
         }
         let mut total = 0.0;
         let starts = siblings.map(|weight| {

@@ -1,15 +1,17 @@
 //! Argmax and argmin.
 //!
 //! Carrying indices through a scan would triple its work. So the scan only finds the best block,
-//! and a second look finds the place within it. Neither branches on a score.
+//! and a second look finds the place within it. Neither branches on a score. They only note whether
+//! there was a NaN, whose place a plain search then finds.
 
 use core::hint::select_unpredictable;
 
-use crate::simd::{Backend, Element, HAS_VECTORS, Isa, Kernel, Lane, Vector};
+use crate::simd::{
+    Backend, Element, Isa, Kernel, Lane, SPAN, Vector, for_each_quad, last_marks, marks,
+};
 
 /// Vectors a block: enough to pay for folding its lanes, few enough to look at twice.
-/// With one lane there is nothing to fold, and blocks of one make the scan a plain loop.
-const BLOCK: usize = if HAS_VECTORS { 32 } else { 1 };
+const BLOCK: usize = 16;
 
 /// The index of the first NaN, or else of the first greatest score (least, unless `MAX`).
 #[inline(always)]
@@ -25,77 +27,123 @@ impl<T: Element, const MAX: bool> Kernel for Extreme<'_, T, MAX> {
 
     #[inline(always)]
     fn run<I: Isa>(self) -> usize {
-        if self.0.len() < T::Vector::<I>::LANES && !T::Vector::<I>::MASKED_LOADS {
-            self.in_block::<Lane<T>>()
-        } else if HAS_VECTORS && self.0.len() <= 2 * BLOCK * T::Vector::<I>::LANES {
-            self.in_block::<T::Vector<I>>()
+        let (len, lanes) = (self.0.len(), T::Vector::<I>::LANES);
+        let (index, any_nan) = if lanes == 1 || (len < lanes && !T::Vector::<I>::MASKED_LOADS) {
+            self.one_by_one()
+        } else if len <= 2 * BLOCK * lanes {
+            let (best, nans) = self.value::<T::Vector<I>>();
+            (self.position(best), T::Vector::<I>::bits(nans) != 0)
         } else {
             self.in_best_block::<T::Vector<I>>()
-        }
+        };
+        if any_nan { first_nan(self.0) } else { index }
     }
 }
 
 impl<T: Element, const MAX: bool> Extreme<'_, T, MAX> {
     const WORST: T = if MAX { T::LOWEST } else { T::HIGHEST };
 
+    /// The place of the best score, unless there is a NaN, and whether there is.
     #[inline(always)]
-    fn in_block<V: Vector<Element = T>>(&self) -> usize {
-        self.position::<V>(self.value::<V>())
-    }
-
-    #[inline(always)]
-    fn in_best_block<V: Vector<Element = T>>(&self) -> usize {
-        let len = BLOCK * V::LANES;
-        let (mut best, mut best_start) = (Self::WORST, 0);
-        // The last block reaches back to be as long as the others.
-        let last_start = self.0.len().saturating_sub(len);
-        for block in 0..self.0.len().div_ceil(len) {
-            let start = (block * len).min(last_start);
-            let value = self.block(start, len).value::<V>();
-            let loses = if MAX { value <= best } else { value >= best };
-            if !HAS_VECTORS && loses {
-                // On a microcontroller, a branch costs less than the selects.
-                continue;
-            }
-            let wins = !loses & !best.is_nan();
-            best_start = select_unpredictable(wins, start, best_start);
-            best = select_unpredictable(wins, value, best);
+    fn one_by_one(&self) -> (usize, bool) {
+        let (mut best, mut place, mut any_nan) = (Self::WORST, 0, false);
+        for (index, &score) in self.0.iter().enumerate() {
+            let wins = Self::beats(score, best);
+            (best, place) = (
+                select_unpredictable(wins, score, best),
+                select_unpredictable(wins, index, place),
+            );
+            any_nan |= score.is_nan();
         }
-        best_start + self.block(best_start, len).position::<V>(best)
+        (place, any_nan)
+    }
+
+    /// [`Self::one_by_one`] for a row of several blocks.
+    #[inline(always)]
+    fn in_best_block<V: Vector<Element = T>>(&self) -> (usize, bool) {
+        let len = BLOCK * V::LANES;
+        let block = |start: usize| Self(self.0.get(start..start + len).unwrap_or_default());
+        let (mut best, mut best_start) = (Self::WORST, 0);
+        let mut nans = V::splat(best).unordered(V::splat(best));
+        // Blocks start on vectors' boundaries, but for the first and last, which overlap others.
+        let misalignment = self.0.as_ptr().addr() % size_of::<V>() / size_of::<T>();
+        let last_start = self.0.len().saturating_sub(len);
+        for index in 0..(self.0.len() + misalignment).div_ceil(len) {
+            let start = (index * len).saturating_sub(misalignment).min(last_start);
+            let (value, nans_here) = block(start).value::<V>();
+            let wins = Self::beats(value.first(), best);
+            best_start = select_unpredictable(wins, start, best_start);
+            best = Self::better(Lane(value.first()), Lane(best)).0;
+            nans = V::either(nans, nans_here);
+        }
+        (
+            best_start + block(best_start).position(V::splat(best)),
+            V::bits(nans) != 0,
+        )
     }
 
     #[inline(always)]
-    fn block(&self, start: usize, len: usize) -> Self {
-        Self(self.0.get(start..start + len).unwrap_or_default())
+    fn beats(a: T, b: T) -> bool {
+        if MAX { a > b } else { a < b }
     }
 
     #[inline(always)]
     fn better<V: Vector>(a: V, b: V) -> V {
-        if MAX { a.max(b) } else { a.min(b) }
+        if MAX { a.fast_max(b) } else { a.fast_min(b) }
     }
 
-    /// The best score.
+    /// The best score in every lane, and a mask that says yes somewhere if there is a NaN.
     #[inline(always)]
-    fn value<V: Vector<Element = T>>(&self) -> T {
-        let best = V::combine_all(self.0, V::load_last(self.0, Self::WORST), Self::better);
-        if MAX {
-            best.reduce_max()
-        } else {
-            best.reduce_min()
-        }
+    fn value<V: Vector<Element = T>>(&self) -> (V, V::Mask) {
+        let mut best = V::load_last(self.0, Self::WORST);
+        let mut nans = best.unordered(best);
+        for_each_quad(
+            self.0,
+            #[inline(always)]
+            |[a, b, c, d]: [V; 4]| {
+                best = Self::better(best, Self::better(Self::better(a, b), Self::better(c, d)));
+                nans = V::either(nans, V::either(a.unordered(b), c.unordered(d)));
+            },
+        );
+        (
+            if MAX {
+                best.spread_max()
+            } else {
+                best.spread_min()
+            },
+            nans,
+        )
     }
 
-    /// The first place of the best score. Going backwards, each match overwrites the one before.
+    /// The first place of `best`. Going backwards, each match overwrites the one before.
     #[inline(always)]
-    fn position<V: Vector<Element = T>>(&self, best: T) -> usize {
-        let best = V::splat(best);
-        let mut start = self.0.len().saturating_sub(V::LANES);
-        let mut matches = V::load_last(self.0, Self::WORST).matches(best);
-        for (index, lanes) in V::body(self.0).iter().enumerate().rev() {
-            let here = V::load(lanes).matches(best);
-            start = select_unpredictable(here != 0, index * V::LANES, start);
-            matches = select_unpredictable(here != 0, here, matches);
+    fn position<V: Vector<Element = T>>(&self, best: V) -> usize {
+        let (mut start, mut found) = last_marks(
+            self.0,
+            #[inline(always)]
+            |scores: V| scores.equal(best),
+        );
+        let before_last = self
+            .0
+            .get(..self.0.len().saturating_sub(1))
+            .unwrap_or_default();
+        for (index, span) in before_last.as_chunks().0.iter().enumerate().rev() {
+            let here = marks(
+                span,
+                #[inline(always)]
+                |scores: V| scores.equal(best),
+            );
+            start = select_unpredictable(here != 0, index * SPAN, start);
+            found = select_unpredictable(here != 0, here, found);
         }
-        start + matches.trailing_zeros() as usize
+        start + found.trailing_zeros() as usize
     }
+}
+
+#[cold]
+fn first_nan<T: Element>(scores: &[T]) -> usize {
+    scores
+        .iter()
+        .position(|score| score.is_nan())
+        .unwrap_or_default()
 }

@@ -2,7 +2,8 @@
 
 use super::extreme::Extreme;
 use crate::simd::{
-    Backend, Element, FloatVector, HAS_VECTORS, Isa, Kernel, Real, Vector, load_columns,
+    Backend, Element, FloatVector, Isa, Kernel, Real, Vector, load_columns, unroll,
+    with_const_width,
 };
 
 /// Takes whole rows of any type, and an index for each.
@@ -16,15 +17,7 @@ pub fn one_by_one<T: Element>(backend: Backend, scores: &[T], width: usize, indi
 
 /// As [`one_by_one`], but puts short rows side by side in the lanes.
 pub fn in_columns<T: Real>(backend: Backend, scores: &[T], width: usize, indices: &mut [usize]) {
-    macro_rules! widths {
-        ($($width:literal)*) => {
-            match width {
-                $($width if HAS_VECTORS => backend.run(InColumns::<T, $width>(scores, indices)),)*
-                _ => (scores, indices),
-            }
-        };
-    }
-    let (scores, indices) = widths!(2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
+    let (scores, indices) = with_const_width!(width, W => backend.run(InColumns::<T, W>(scores, indices)), else (scores, indices));
     one_by_one(backend, scores, width, indices);
 }
 
@@ -74,10 +67,13 @@ impl<'a, T: Real, const W: usize> Kernel for InColumns<'a, T, W> {
 #[inline(always)]
 fn best_columns<V: FloatVector, const W: usize>(columns: [V; W]) -> V {
     let (mut best, mut place) = (columns[0], V::zero());
-    for (index, &column) in columns.iter().enumerate().skip(1) {
-        let wins = V::both(column.not_at_most(best), best.equal(best));
-        best = V::select(wins, column, best);
-        place = V::select(wins, V::splat(Real::from_bits(index as u64)), place);
-    }
+    unroll::<W>(
+        #[inline(always)]
+        |index| {
+            let wins = V::both(columns[index].not_at_most(best), best.equal(best));
+            best = V::select(wins, columns[index], best);
+            place = V::select(wins, V::splat(Real::from_bits(index as u64)), place);
+        },
+    );
     place
 }

@@ -6,7 +6,10 @@
 
 use super::heap::Best;
 use crate::order::{key_of, score_of};
-use crate::simd::{Backend, Element, FloatVector, HAS_VECTORS, Isa, Kernel, Lanes, Real};
+use crate::simd::{
+    Backend, Element, FloatVector, HAS_VECTORS, Isa, Kernel, Lanes, Real, SPAN, fold, last_marks,
+    marks,
+};
 
 /// How many maxima stand in for a long row.
 const CLASSES: usize = 256;
@@ -102,7 +105,7 @@ fn count_reaching<V: FloatVector>(scores: &[V::Element], bar: V) -> usize {
         for lanes in odd {
             count += V::bits(V::load(lanes).not_below(bar)).count_ones() as usize;
         }
-        let total: f64 = (counts[0] + counts[1]).fold(V::add).first().into();
+        let total: f64 = fold(counts[0] + counts[1], V::add).first().into();
         count += total as usize;
     }
     count
@@ -127,23 +130,23 @@ impl<T: Real> Kernel for Offer<'_, '_, T> {
 impl<T: Real> Offer<'_, '_, T> {
     #[inline(always)]
     fn scan<V: FloatVector<Element = T>>(mut self) {
-        // One bit a score, so that one branch serves many vectors.
-        let (stretches, tail) = self.scores.as_chunks::<64>();
-        for (stretch, scores) in stretches.iter().enumerate() {
-            let hits = reaching(scores, V::splat(self.bar));
+        let (spans, tail) = self.scores.as_chunks();
+        for (index, span) in spans.iter().enumerate() {
+            let hits = marks(
+                span,
+                #[inline(always)]
+                |scores: V| scores.not_below(V::splat(self.bar)),
+            );
             if hits != 0 {
-                self.offer(64 * stretch, hits);
+                self.offer(SPAN * index, hits);
             }
         }
-        let hits = tail.iter().rev().fold(0, |hits, score| {
-            hits << 1
-                | u64::from(
-                    score
-                        .partial_cmp(&self.bar)
-                        .is_none_or(|order| order.is_ge()),
-                )
-        });
-        self.offer(64 * stretches.len(), hits);
+        let (_, hits) = last_marks(
+            tail,
+            #[inline(always)]
+            |scores: V| scores.not_below(V::splat(self.bar)),
+        );
+        self.offer(SPAN * spans.len(), hits);
     }
 
     #[inline(never)]
@@ -160,13 +163,4 @@ impl<T: Real> Offer<'_, '_, T> {
             };
         }
     }
-}
-
-#[inline(always)]
-fn reaching<V: FloatVector>(scores: &[V::Element; 64], bar: V) -> u64 {
-    let mut hits = 0;
-    for (index, lanes) in V::Array::split(scores).iter().enumerate() {
-        hits |= V::bits(V::load(lanes).not_below(bar)) << (index * V::LANES);
-    }
-    hits
 }

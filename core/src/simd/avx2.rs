@@ -2,7 +2,8 @@
 
 use core::arch::x86_64::*;
 
-use super::x86::{arithmetic, binary, instructions, reductions, storage};
+use super::transpose::Pattern;
+use super::x86::{arithmetic, binary, instructions, spreads, storage};
 use super::{FloatVector, Isa, Kernel, Lanes, Real, Vector};
 
 cpufeatures::new!(features, "avx2", "fma", "bmi1", "bmi2", "popcnt");
@@ -53,17 +54,27 @@ macro_rules! integers {
         struct $vector(__m256i);
 
         impl Vector for $vector {
+            type Mask = Self;
+
             storage!($element, $lanes, __m256i);
-            binary!(max: $max, min: $min);
-            reductions!(integers);
+            binary!(fast_max: $max, fast_min: $min, equal: $equal);
+            spreads!(integers);
 
             #[inline(always)]
             fn splat(value: $element) -> Self {
                 Self(instructions!($splat(value as _)))
             }
             #[inline(always)]
-            fn matches(self, wanted: Self) -> u64 {
-                instructions!($bits($equal(self.0, wanted.0))).cast_unsigned().into()
+            fn unordered(self, _: Self) -> Self {
+                Self::splat(0)
+            }
+            #[inline(always)]
+            fn either(a: Self, b: Self) -> Self {
+                Self(instructions!(_mm256_or_si256(a.0, b.0)))
+            }
+            #[inline(always)]
+            fn bits(mask: Self) -> u64 {
+                instructions!($bits(mask.0)).cast_unsigned().into()
             }
         }
     };
@@ -106,7 +117,7 @@ macro_rules! floats {
         impl $vector {
             const FRACTION_BITS: i32 = <$element>::FRACTION_BITS as i32;
 
-            binary!(or: $or, fast_min: $min);
+            binary!(or: $or);
 
             #[inline(always)]
             fn compare<const PREDICATE: i32>(self, other: Self) -> Self {
@@ -115,8 +126,11 @@ macro_rules! floats {
         }
 
         impl Vector for $vector {
+            type Mask = Self;
+
             storage!($element, $lanes, $register);
-            reductions!(floats);
+            binary!(fast_max: $max, fast_min: $min);
+            spreads!(floats);
 
             const MASKED_LOADS: bool = true;
 
@@ -124,18 +138,21 @@ macro_rules! floats {
             fn splat(value: $element) -> Self {
                 Self(instructions!($splat(value)))
             }
-            // All bits set is a NaN.
             #[inline(always)]
-            fn max(self, other: Self) -> Self {
-                self.fast_max(other).or(self.compare::<_CMP_UNORD_Q>(other))
+            fn equal(self, other: Self) -> Self {
+                self.compare::<_CMP_EQ_OQ>(other)
             }
             #[inline(always)]
-            fn min(self, other: Self) -> Self {
-                self.fast_min(other).or(self.compare::<_CMP_UNORD_Q>(other))
+            fn unordered(self, other: Self) -> Self {
+                self.compare::<_CMP_UNORD_Q>(other)
             }
             #[inline(always)]
-            fn matches(self, wanted: Self) -> u64 {
-                Self::bits(self.equal(wanted).or(self.compare::<_CMP_UNORD_Q>(self)))
+            fn either(a: Self, b: Self) -> Self {
+                a.or(b)
+            }
+            #[inline(always)]
+            fn bits(mask: Self) -> u64 {
+                instructions!($movemask(mask.0)).cast_unsigned().into()
             }
             #[inline(always)]
             fn load_partial(elements: &[$element], padding: $element) -> Self {
@@ -148,17 +165,11 @@ macro_rules! floats {
         }
 
         impl FloatVector for $vector {
-            type Mask = Self;
-
-            binary!(fast_max: $max, zero_unless: $and);
+            binary!(zero_unless: $and);
 
             #[inline(always)]
             fn mul_add(self, factor: Self, addend: Self) -> Self {
                 Self(instructions!($fma(self.0, factor.0, addend.0)))
-            }
-            #[inline(always)]
-            fn equal(self, other: Self) -> Self {
-                self.compare::<_CMP_EQ_OQ>(other)
             }
             #[inline(always)]
             fn not_below(self, other: Self) -> Self {
@@ -173,17 +184,27 @@ macro_rules! floats {
                 a.zero_unless(b)
             }
             #[inline(always)]
-            fn bits(mask: Self) -> u64 {
-                instructions!($movemask(mask.0)).cast_unsigned().into()
-            }
-            #[inline(always)]
             fn select(mask: Self, yes: Self, no: Self) -> Self {
                 Self(instructions!($blend(no.0, yes.0, mask.0)))
             }
             #[inline(always)]
-            fn pow2(_: Self, biased: Self, keep: Self) -> Self {
+            fn pow2(_: Self, biased: Self, keep: Option<Self>) -> Self {
                 let bits = instructions!($shift_left::<{ Self::FRACTION_BITS }>($to_bits(biased.0)));
-                Self(instructions!($from_bits(bits))).zero_unless(keep)
+                let power = Self(instructions!($from_bits(bits)));
+                if let Some(keep) = keep { power.zero_unless(keep) } else { power }
+            }
+            #[inline(always)]
+            fn permute(self, other: Self, pattern: &Pattern) -> Self {
+                // The instruction moves 32-bit words, and takes the low three bits of each index.
+                let words = match $lanes {
+                    8 => core::array::from_fn(|word| pattern[word]),
+                    _ => core::array::from_fn(|word| 2 * pattern[word / 2] + word as i32 % 2),
+                };
+                let words = I32x8::load(&words).0;
+                let from_other = instructions!(_mm256_cmpgt_epi32(words, _mm256_set1_epi32(7)));
+                let a = instructions!(_mm256_permutevar8x32_epi32($to_bits(self.0), words));
+                let b = instructions!(_mm256_permutevar8x32_epi32($to_bits(other.0), words));
+                Self(instructions!($from_bits(_mm256_blendv_epi8(a, b, from_other))))
             }
             #[inline(always)]
             fn exponent(self) -> Self {

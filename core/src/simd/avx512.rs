@@ -2,7 +2,8 @@
 
 use core::arch::x86_64::*;
 
-use super::x86::{arithmetic, binary, instructions, reductions, storage};
+use super::transpose::Pattern;
+use super::x86::{arithmetic, binary, instructions, spreads, storage};
 use super::{FloatVector, Isa, Kernel, Vector};
 
 cpufeatures::new!(
@@ -46,11 +47,21 @@ fn first_lanes(count: usize) -> u64 {
     !u64::MAX.wrapping_shl(count as u32)
 }
 
-/// The part of [`Vector`] that fills a register.
-macro_rules! loads {
-    ($element:ty, $splat:ident, $masked_load:ident) => {
+/// The part of [`Vector`] that is the same for integers and floats.
+macro_rules! common {
+    ($element:ty, $mask:ty, $splat:ident, $masked_load:ident) => {
+        type Mask = $mask;
+
         const MASKED_LOADS: bool = true;
 
+        #[inline(always)]
+        fn either(a: $mask, b: $mask) -> $mask {
+            a | b
+        }
+        #[inline(always)]
+        fn bits(mask: $mask) -> u64 {
+            mask.into()
+        }
         #[inline(always)]
         fn splat(value: $element) -> Self {
             Self(instructions!($splat(value as _)))
@@ -65,28 +76,32 @@ macro_rules! loads {
 }
 
 macro_rules! integers {
-    ($vector:ident, $element:ty, $lanes:literal, $splat:ident, $masked_load:ident, $max:ident, $min:ident, $equal:ident) => {
+    ($vector:ident, $element:ty, $lanes:literal, $mask:ty, $splat:ident, $masked_load:ident, $max:ident, $min:ident, $equal:ident) => {
         #[derive(Clone, Copy)]
         struct $vector(__m512i);
 
         impl Vector for $vector {
             storage!($element, $lanes, __m512i);
-            loads!($element, $splat, $masked_load);
-            binary!(max: $max, min: $min);
-            reductions!(integers);
+            common!($element, $mask, $splat, $masked_load);
+            binary!(fast_max: $max, fast_min: $min);
+            spreads!(integers);
 
             #[inline(always)]
-            fn matches(self, wanted: Self) -> u64 {
-                instructions!($equal(self.0, wanted.0)).into()
+            fn equal(self, other: Self) -> $mask {
+                instructions!($equal(self.0, other.0))
+            }
+            #[inline(always)]
+            fn unordered(self, _: Self) -> $mask {
+                0
             }
         }
     };
 }
 
-integers! { I8x64, i8, 64, _mm512_set1_epi8, _mm512_mask_loadu_epi8, _mm512_max_epi8, _mm512_min_epi8, _mm512_cmpeq_epi8_mask }
-integers! { U8x64, u8, 64, _mm512_set1_epi8, _mm512_mask_loadu_epi8, _mm512_max_epu8, _mm512_min_epu8, _mm512_cmpeq_epi8_mask }
-integers! { I16x32, i16, 32, _mm512_set1_epi16, _mm512_mask_loadu_epi16, _mm512_max_epi16, _mm512_min_epi16, _mm512_cmpeq_epi16_mask }
-integers! { I32x16, i32, 16, _mm512_set1_epi32, _mm512_mask_loadu_epi32, _mm512_max_epi32, _mm512_min_epi32, _mm512_cmpeq_epi32_mask }
+integers! { I8x64, i8, 64, __mmask64, _mm512_set1_epi8, _mm512_mask_loadu_epi8, _mm512_max_epi8, _mm512_min_epi8, _mm512_cmpeq_epi8_mask }
+integers! { U8x64, u8, 64, __mmask64, _mm512_set1_epi8, _mm512_mask_loadu_epi8, _mm512_max_epu8, _mm512_min_epu8, _mm512_cmpeq_epi8_mask }
+integers! { I16x32, i16, 32, __mmask32, _mm512_set1_epi16, _mm512_mask_loadu_epi16, _mm512_max_epi16, _mm512_min_epi16, _mm512_cmpeq_epi16_mask }
+integers! { I32x16, i32, 16, __mmask16, _mm512_set1_epi32, _mm512_mask_loadu_epi32, _mm512_max_epi32, _mm512_min_epi32, _mm512_cmpeq_epi32_mask }
 
 /// 2 to the power i/16.
 const SIXTEENTHS: [f64; 16] = [
@@ -121,8 +136,8 @@ const THIRTY_SECONDS: [f32; 32] = {
 macro_rules! floats {
     (
         $vector:ident, $element:ty, $lanes:literal, $register:ty, $mask:ty,
-        arithmetic: $add:ident $sub:ident $mul:ident $div:ident $fma:ident $max:ident,
-        masks: $compare:ident $blend:ident $masked_max:ident $masked_min:ident,
+        arithmetic: $add:ident $sub:ident $mul:ident $div:ident $fma:ident $max:ident $min:ident,
+        masks: $compare:ident $blend:ident,
         moves: $splat:ident $masked_load:ident $masked_store:ident $permute:ident $to_bits:ident,
         powers: $powers:ident $scale:ident $exponent:ident,
     ) => {
@@ -143,38 +158,27 @@ macro_rules! floats {
 
         impl Vector for $vector {
             storage!($element, $lanes, $register);
-            loads!($element, $splat, $masked_load);
-            reductions!(floats);
+            common!($element, $mask, $splat, $masked_load);
+            spreads!(floats);
 
-            // The instruction returns a NaN in `other`, and the mask keeps one in `self`.
+            binary!(fast_max: $max, fast_min: $min);
+
             #[inline(always)]
-            fn max(self, other: Self) -> Self {
-                Self(instructions!($masked_max(self.0, self.equal(self), self.0, other.0)))
+            fn equal(self, other: Self) -> $mask {
+                self.compare::<_CMP_EQ_OQ>(other)
             }
             #[inline(always)]
-            fn min(self, other: Self) -> Self {
-                Self(instructions!($masked_min(self.0, self.equal(self), self.0, other.0)))
-            }
-            #[inline(always)]
-            fn matches(self, wanted: Self) -> u64 {
-                Self::bits(self.equal(wanted) | self.compare::<_CMP_UNORD_Q>(self))
+            fn unordered(self, other: Self) -> $mask {
+                self.compare::<_CMP_UNORD_Q>(other)
             }
         }
 
         impl FloatVector for $vector {
-            type Mask = $mask;
-
             const POW2_STEPS: u8 = $powers.len() as u8;
-
-            binary!(fast_max: $max);
 
             #[inline(always)]
             fn mul_add(self, factor: Self, addend: Self) -> Self {
                 Self(instructions!($fma(self.0, factor.0, addend.0)))
-            }
-            #[inline(always)]
-            fn equal(self, other: Self) -> $mask {
-                self.compare::<_CMP_EQ_OQ>(other)
             }
             #[inline(always)]
             fn not_below(self, other: Self) -> $mask {
@@ -189,19 +193,23 @@ macro_rules! floats {
                 a & b
             }
             #[inline(always)]
-            fn bits(mask: $mask) -> u64 {
-                mask.into()
-            }
-            #[inline(always)]
             fn select(mask: $mask, yes: Self, no: Self) -> Self {
                 Self(instructions!($blend(mask, no.0, yes.0)))
             }
             #[inline(always)]
-            fn pow2(n: Self, biased: Self, keep: $mask) -> Self {
+            fn pow2(n: Self, biased: Self, keep: Option<$mask>) -> Self {
                 let (low, high) = (Self::load(&Self::POWERS[0]), Self::load(&Self::POWERS[1]));
                 let of_fraction = instructions!($permute(low.0, $to_bits(biased.0), high.0));
                 // The instruction scales by 2 to the power floor(n).
-                Self(instructions!($scale(keep, of_fraction, n.0)))
+                Self(instructions!($scale(keep.unwrap_or(!0), of_fraction, n.0)))
+            }
+            #[inline(always)]
+            fn permute(self, other: Self, pattern: &Pattern) -> Self {
+                let mut lanes = I32x16::load(pattern).0;
+                if $lanes == 8 {
+                    lanes = instructions!(_mm512_cvtepi32_epi64(_mm512_castsi512_si256(lanes)));
+                }
+                Self(instructions!($permute(self.0, lanes, other.0)))
             }
             #[inline(always)]
             fn exponent(self) -> Self {
@@ -219,16 +227,16 @@ macro_rules! floats {
 
 floats! {
     F32x16, f32, 16, __m512, __mmask16,
-    arithmetic: _mm512_add_ps _mm512_sub_ps _mm512_mul_ps _mm512_div_ps _mm512_fmadd_ps _mm512_max_ps,
-    masks: _mm512_cmp_ps_mask _mm512_mask_blend_ps _mm512_mask_max_ps _mm512_mask_min_ps,
+    arithmetic: _mm512_add_ps _mm512_sub_ps _mm512_mul_ps _mm512_div_ps _mm512_fmadd_ps _mm512_max_ps _mm512_min_ps,
+    masks: _mm512_cmp_ps_mask _mm512_mask_blend_ps,
     moves: _mm512_set1_ps _mm512_mask_loadu_ps _mm512_mask_storeu_ps _mm512_permutex2var_ps _mm512_castps_si512,
     powers: THIRTY_SECONDS _mm512_maskz_scalef_ps _mm512_getexp_ps,
 }
 
 floats! {
     F64x8, f64, 8, __m512d, __mmask8,
-    arithmetic: _mm512_add_pd _mm512_sub_pd _mm512_mul_pd _mm512_div_pd _mm512_fmadd_pd _mm512_max_pd,
-    masks: _mm512_cmp_pd_mask _mm512_mask_blend_pd _mm512_mask_max_pd _mm512_mask_min_pd,
+    arithmetic: _mm512_add_pd _mm512_sub_pd _mm512_mul_pd _mm512_div_pd _mm512_fmadd_pd _mm512_max_pd _mm512_min_pd,
+    masks: _mm512_cmp_pd_mask _mm512_mask_blend_pd,
     moves: _mm512_set1_pd _mm512_mask_loadu_pd _mm512_mask_storeu_pd _mm512_permutex2var_pd _mm512_castpd_si512,
     powers: SIXTEENTHS _mm512_maskz_scalef_pd _mm512_getexp_pd,
 }

@@ -3,7 +3,7 @@
 use core::fmt::Debug;
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::{FloatVector, Isa, Vector};
+use super::{FloatVector, Isa, MAX_FLOAT_LANES, Vector};
 
 /// A type of score.
 pub trait Element: Copy + PartialOrd + Debug + Send + Sync + 'static {
@@ -66,13 +66,15 @@ pub trait Real:
     const ROUNDER: Self;
     /// The least finite number.
     const MIN: Self;
-    /// The least positive normal number.
-    const MIN_POSITIVE: Self;
     /// The step from 1.0 to the next number.
     const EPSILON: Self;
+    /// As many of each as a vector can have lanes, for making masks.
+    const ZEROS_THEN_ONES: &[Self];
 
     /// The nearest value. Meant for constants, so that `f32` code needs no `f64` at run time.
     fn nearest(value: f64) -> Self;
+    /// The nearest value.
+    fn from_count(count: usize) -> Self;
     /// The representation, in the low bits.
     fn to_bits(self) -> u64;
     /// The value that the low bits represent.
@@ -93,12 +95,17 @@ macro_rules! real {
             const EXPONENT_BIAS: Self = (Self::MAX_EXP - 1) as Self;
             const ROUNDER: Self = 1.5 / Self::EPSILON;
             const MIN: Self = Self::MIN;
-            const MIN_POSITIVE: Self = Self::MIN_POSITIVE;
             const EPSILON: Self = Self::EPSILON;
+            const ZEROS_THEN_ONES: &[Self] =
+                [[0.0; MAX_FLOAT_LANES], [1.0; MAX_FLOAT_LANES]].as_flattened();
 
             #[inline(always)]
             fn nearest(value: f64) -> Self {
                 value as Self
+            }
+            #[inline(always)]
+            fn from_count(count: usize) -> Self {
+                count.cast_signed() as Self
             }
             #[inline(always)]
             fn to_bits(self) -> u64 {

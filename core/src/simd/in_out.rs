@@ -1,6 +1,7 @@
 //! An input and an output that may be one buffer, so that both forms of a kernel share a body.
 
 use core::marker::PhantomData;
+use core::ptr::NonNull;
 use core::slice;
 
 use super::{Lanes, Vector};
@@ -8,8 +9,8 @@ use super::{Lanes, Vector};
 /// Two equally long buffers that are either the same or apart.
 #[derive(Debug)]
 pub struct InOut<'a, T> {
-    input: *const T,
-    output: *mut T,
+    input: NonNull<T>,
+    output: NonNull<T>,
     len: usize,
     borrow: PhantomData<&'a mut [T]>,
 }
@@ -17,7 +18,7 @@ pub struct InOut<'a, T> {
 impl<'a, T: Copy> InOut<'a, T> {
     #[inline(always)]
     pub fn in_place(buffer: &'a mut [T]) -> Self {
-        let (len, output) = (buffer.len(), buffer.as_mut_ptr());
+        let (len, output) = (buffer.len(), NonNull::from(buffer).cast());
         Self {
             input: output,
             output,
@@ -31,8 +32,8 @@ impl<'a, T: Copy> InOut<'a, T> {
     pub fn apart(input: &'a [T], output: &'a mut [T]) -> Self {
         let len = input.len().min(output.len());
         Self {
-            input: input.as_ptr(),
-            output: output.as_mut_ptr(),
+            input: NonNull::from(input).cast(),
+            output: NonNull::from(output).cast(),
             len,
             borrow: PhantomData,
         }
@@ -46,13 +47,13 @@ impl<'a, T: Copy> InOut<'a, T> {
     #[inline(always)]
     pub fn input(&self) -> &[T] {
         // SAFETY: `input` has `len` elements, and nothing can write while `self` is borrowed.
-        unsafe { slice::from_raw_parts(self.input, self.len) }
+        unsafe { slice::from_raw_parts(self.input.as_ptr(), self.len) }
     }
 
     #[inline(always)]
     pub fn output(&mut self) -> &mut [T] {
         // SAFETY: `output` has `len` elements, and nothing can read while `self` is borrowed.
-        unsafe { slice::from_raw_parts_mut(self.output, self.len) }
+        unsafe { slice::from_raw_parts_mut(self.output.as_ptr(), self.len) }
     }
 
     /// Makes the output the input too, for a second pass over what the first one wrote.
@@ -93,12 +94,56 @@ impl<'a, T: Copy> InOut<'a, T> {
         }
     }
 
+    /// [`for_each_row`](super::for_each_row) of both buffers.
+    #[inline(always)]
+    pub fn for_each_row<V: Vector>(
+        &mut self,
+        width: usize,
+        mut visit: impl FnMut(usize, InOut<T>),
+    ) {
+        if self.len / V::LANES >= width {
+            V::Array::unroll(
+                #[inline(always)]
+                |row| {
+                    // SAFETY: both buffers have `LANES` rows, and `row` is one of them.
+                    let (input, output) =
+                        unsafe { (self.input.add(row * width), self.output.add(row * width)) };
+                    visit(
+                        row,
+                        InOut {
+                            input,
+                            output,
+                            len: width,
+                            borrow: PhantomData,
+                        },
+                    );
+                },
+            );
+        }
+    }
+
+    /// Writes `change` of one input element, if there is one at `index`, to the output.
+    #[inline(always)]
+    pub fn map_at(&mut self, index: usize, change: impl FnOnce(&T) -> T) {
+        if index < self.len {
+            // SAFETY: `index` is within both buffers, and the read ends before the write begins.
+            unsafe {
+                self.output
+                    .add(index)
+                    .write(change(self.input.add(index).as_ref()))
+            };
+        }
+    }
+
     /// Writes `change` of each input element to the output, first to last.
     #[inline(always)]
     pub fn map(&mut self, mut change: impl FnMut(&T) -> T) {
         for index in 0..self.len {
-            // SAFETY: `index` is within both buffers, and the read ends before the write begins.
-            unsafe { *self.output.add(index) = change(&*self.input.add(index)) };
+            self.map_at(
+                index,
+                #[inline(always)]
+                |element| change(element),
+            );
         }
     }
 }

@@ -16,6 +16,7 @@ mod avx512;
 mod backend;
 mod element;
 mod in_out;
+mod lanes;
 mod one_lane;
 #[cfg(any(
     target_feature = "sse2",
@@ -26,6 +27,7 @@ mod portable;
 mod prefetch;
 mod transpose;
 mod vector;
+mod walk;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -42,10 +44,13 @@ mod portable {
 pub use backend::Backend;
 pub use element::{Element, Real};
 pub use in_out::InOut;
+pub use lanes::{Lanes, MAX_FLOAT_LANES, unroll};
 pub use one_lane::Lane;
 pub use prefetch::{CAN_PREFETCH, prefetch};
-pub use transpose::{fold_each, load_columns, store_columns};
-pub use vector::{FloatVector, Isa, Kernel, Lanes, MAX_FLOAT_LANES, Vector};
+pub(crate) use transpose::with_const_width;
+pub use transpose::{fold, fold_each, load_columns, store_columns};
+pub use vector::{FloatVector, Isa, Kernel, Vector};
+pub use walk::{SPAN, for_each_quad, for_each_row, last_marks, marks};
 
 /// False on CPUs without vectors, where code that only pays off in lanes is left out of the flash.
 pub const HAS_VECTORS: bool = <portable::Portable as Isa>::F32::LANES > 1;

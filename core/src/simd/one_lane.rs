@@ -26,6 +26,7 @@ pub struct Lane<T>(pub T);
 impl<T: Element> Vector for Lane<T> {
     type Element = T;
     type Array = [T; 1];
+    type Mask = bool;
 
     #[inline(always)]
     fn splat(value: T) -> Self {
@@ -40,32 +41,36 @@ impl<T: Element> Vector for Lane<T> {
         [self.0]
     }
     #[inline(always)]
-    fn max(self, other: Self) -> Self {
-        if (other.0 > self.0) | other.0.is_nan() {
-            other
-        } else {
-            self
-        }
+    fn fast_max(self, other: Self) -> Self {
+        if self.0 > other.0 { self } else { other }
     }
     #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        if (other.0 < self.0) | other.0.is_nan() {
-            other
-        } else {
-            self
-        }
+    fn fast_min(self, other: Self) -> Self {
+        if self.0 < other.0 { self } else { other }
     }
     #[inline(always)]
-    fn matches(self, wanted: Self) -> u64 {
-        ((self.0 == wanted.0) | self.0.is_nan()).into()
+    fn spread_max(self) -> Self {
+        self
     }
     #[inline(always)]
-    fn reduce_max(self) -> T {
-        self.0
+    fn spread_min(self) -> Self {
+        self
     }
     #[inline(always)]
-    fn reduce_min(self) -> T {
-        self.0
+    fn equal(self, other: Self) -> bool {
+        self.0 == other.0
+    }
+    #[inline(always)]
+    fn unordered(self, other: Self) -> bool {
+        self.0.is_nan() | other.0.is_nan()
+    }
+    #[inline(always)]
+    fn either(a: bool, b: bool) -> bool {
+        a | b
+    }
+    #[inline(always)]
+    fn bits(mask: bool) -> u64 {
+        mask.into()
     }
 }
 
@@ -74,19 +79,9 @@ impl<T: Element> Vector for Lane<T> {
     reason = "negation is how NaN gets a yes"
 )]
 impl<T: Real> FloatVector for Lane<T> {
-    type Mask = bool;
-
     #[inline(always)]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
         self * factor + addend
-    }
-    #[inline(always)]
-    fn fast_max(self, other: Self) -> Self {
-        if other.0 > self.0 { other } else { self }
-    }
-    #[inline(always)]
-    fn equal(self, other: Self) -> bool {
-        self.0 == other.0
     }
     #[inline(always)]
     fn not_below(self, other: Self) -> bool {
@@ -101,16 +96,12 @@ impl<T: Real> FloatVector for Lane<T> {
         a & b
     }
     #[inline(always)]
-    fn bits(mask: bool) -> u64 {
-        mask.into()
-    }
-    #[inline(always)]
     fn select(mask: bool, yes: Self, no: Self) -> Self {
         if mask { yes } else { no }
     }
     #[inline(always)]
-    fn pow2(_: Self, biased: Self, keep: bool) -> Self {
-        Self(T::from_bits(biased.0.to_bits() << T::FRACTION_BITS)).zero_unless(keep)
+    fn pow2(_: Self, biased: Self, keep: Option<bool>) -> Self {
+        Self(T::from_bits(biased.0.to_bits() << T::FRACTION_BITS)).zero_unless(keep.unwrap_or(true))
     }
     #[inline(always)]
     fn exponent(self) -> Self {

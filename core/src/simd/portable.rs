@@ -2,7 +2,7 @@
 
 use wide::{f32x4, f64x2, i8x16, i16x8, i32x4, u8x16};
 
-use super::{FloatVector, Isa, Real, Vector};
+use super::{FloatVector, Isa, Real, Vector, fold};
 
 pub struct Portable;
 
@@ -17,10 +17,11 @@ impl Isa for Portable {
 
 /// The part of [`Vector`] that is the same for every element type. In all these macros, `Self::`
 /// reaches `wide`'s own method, which goes before the trait's.
-macro_rules! storage {
+macro_rules! common {
     ($element:ty, $lanes:literal) => {
         type Element = $element;
         type Array = [$element; $lanes];
+        type Mask = Self;
 
         #[inline(always)]
         fn splat(value: $element) -> Self {
@@ -34,80 +35,93 @@ macro_rules! storage {
         fn to_array(self) -> Self::Array {
             Self::to_array(self)
         }
+        #[inline(always)]
+        fn equal(self, other: Self) -> Self {
+            self.simd_eq(other)
+        }
+        #[inline(always)]
+        fn either(a: Self, b: Self) -> Self {
+            a | b
+        }
+        #[inline(always)]
+        fn bits(mask: Self) -> u64 {
+            mask.to_bitmask().into()
+        }
     };
 }
 
 macro_rules! integers {
     ($vector:ty, $element:ty, $lanes:literal) => {
         impl Vector for $vector {
-            storage!($element, $lanes);
+            common!($element, $lanes);
 
             #[inline(always)]
-            fn max(self, other: Self) -> Self {
+            fn fast_max(self, other: Self) -> Self {
                 Self::max(self, other)
             }
             #[inline(always)]
-            fn min(self, other: Self) -> Self {
+            fn fast_min(self, other: Self) -> Self {
                 Self::min(self, other)
             }
             #[inline(always)]
-            fn matches(self, wanted: Self) -> u64 {
-                self.simd_eq(wanted).to_bitmask().into()
+            fn spread_max(self) -> Self {
+                Self::splat(self.reduce_max())
             }
             #[inline(always)]
-            fn reduce_max(self) -> $element {
-                Self::reduce_max(self)
+            fn spread_min(self) -> Self {
+                Self::splat(self.reduce_min())
             }
             #[inline(always)]
-            fn reduce_min(self) -> $element {
-                Self::reduce_min(self)
+            fn unordered(self, _: Self) -> Self {
+                Self::splat(0)
             }
         }
     };
 }
 
+/// Where one of a pair is NaN, `wide`'s fast maximum and minimum give the first on wasm, the second
+/// on x86 and the NaN on NEON.
+const FIRST_WINS: bool = cfg!(target_family = "wasm");
+
 macro_rules! floats {
     ($vector:ty, $element:ty, $lanes:literal) => {
         impl Vector for $vector {
-            storage!($element, $lanes);
+            common!($element, $lanes);
 
-            // What `fast_max` makes of NaN differs by target. All bits set is a NaN on each.
             #[inline(always)]
-            fn max(self, other: Self) -> Self {
-                Self::fast_max(self, other) | self.is_nan() | other.is_nan()
+            fn fast_max(self, other: Self) -> Self {
+                if FIRST_WINS {
+                    Self::fast_max(other, self)
+                } else {
+                    Self::fast_max(self, other)
+                }
             }
             #[inline(always)]
-            fn min(self, other: Self) -> Self {
-                Self::fast_min(self, other) | self.is_nan() | other.is_nan()
+            fn fast_min(self, other: Self) -> Self {
+                if FIRST_WINS {
+                    Self::fast_min(other, self)
+                } else {
+                    Self::fast_min(self, other)
+                }
             }
             #[inline(always)]
-            fn matches(self, wanted: Self) -> u64 {
-                Self::bits(self.simd_eq(wanted) | self.is_nan())
+            fn spread_max(self) -> Self {
+                fold(self, Self::fast_max)
             }
             #[inline(always)]
-            fn reduce_max(self) -> $element {
-                self.fold(Vector::max).first()
+            fn spread_min(self) -> Self {
+                fold(self, Self::fast_min)
             }
             #[inline(always)]
-            fn reduce_min(self) -> $element {
-                self.fold(Vector::min).first()
+            fn unordered(self, other: Self) -> Self {
+                self.is_nan() | other.is_nan()
             }
         }
 
         impl FloatVector for $vector {
-            type Mask = Self;
-
             #[inline(always)]
             fn mul_add(self, factor: Self, addend: Self) -> Self {
                 Self::mul_add(self, factor, addend)
-            }
-            #[inline(always)]
-            fn fast_max(self, other: Self) -> Self {
-                Self::fast_max(self, other)
-            }
-            #[inline(always)]
-            fn equal(self, other: Self) -> Self {
-                self.simd_eq(other)
             }
             #[inline(always)]
             fn not_below(self, other: Self) -> Self {
@@ -122,10 +136,6 @@ macro_rules! floats {
                 a & b
             }
             #[inline(always)]
-            fn bits(mask: Self) -> u64 {
-                mask.to_bitmask().into()
-            }
-            #[inline(always)]
             fn select(mask: Self, yes: Self, no: Self) -> Self {
                 mask.select(yes, no)
             }
@@ -134,8 +144,9 @@ macro_rules! floats {
                 self & keep
             }
             #[inline(always)]
-            fn pow2(_: Self, biased: Self, keep: Self) -> Self {
-                Self::from_bits(biased.to_bits() << <$element>::FRACTION_BITS) & keep
+            fn pow2(_: Self, biased: Self, keep: Option<Self>) -> Self {
+                let power = Self::from_bits(biased.to_bits() << <$element>::FRACTION_BITS);
+                keep.map_or(power, |keep| power & keep)
             }
             #[inline(always)]
             fn exponent(self) -> Self {

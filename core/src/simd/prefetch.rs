@@ -3,10 +3,9 @@
 /// Whether [`prefetch`] does anything on this target.
 pub const CAN_PREFETCH: bool = cfg!(target_arch = "x86_64");
 
-/// Starts bringing `element` into the cache.
+/// Starts bringing what is at `address` into the cache. Any address will do.
 #[inline(always)]
-pub fn prefetch<T>(element: &T) {
-    let address = core::ptr::from_ref(element);
+pub fn prefetch<T>(address: *const T) {
     // SAFETY: every x86-64 CPU has the instruction, and it changes nothing that a program can see.
     #[cfg(target_arch = "x86_64")]
     unsafe {

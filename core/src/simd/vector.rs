@@ -2,10 +2,8 @@
 
 use core::ops::{Add, Div, Mul, Sub};
 
-use super::{Element, Real};
-
-/// The most lanes that any back end's float vector has.
-pub const MAX_FLOAT_LANES: usize = 16;
+use super::transpose::Pattern;
+use super::{Element, Lanes, Real, fold};
 
 /// An algorithm with its arguments, ready to run on any instruction set.
 pub trait Kernel {
@@ -30,52 +28,12 @@ pub trait Isa {
     }
 }
 
-/// An array as long as a vector. Slices are cut into these, so loads need no bounds check.
-///
-/// # Safety
-///
-/// The type must be `[T; N]` for some `N` above 0.
-pub unsafe trait Lanes<T>: Copy + AsRef<[T]> + AsMut<[T]> + 'static {
-    const COUNT: usize;
-
-    fn from_fn(lane: impl FnMut(usize) -> T) -> Self;
-    /// The whole arrays at the front of `slice`.
-    fn split(slice: &[T]) -> &[Self];
-    fn split_mut(slice: &mut [T]) -> &mut [Self];
-    fn last(slice: &[T]) -> Option<&Self>;
-    fn last_mut(slice: &mut [T]) -> Option<&mut Self>;
-}
-
-// SAFETY: this is such an array; `split` does not compile for an `N` of 0.
-unsafe impl<T: Copy + 'static, const N: usize> Lanes<T> for [T; N] {
-    const COUNT: usize = N;
-
-    #[inline(always)]
-    fn from_fn(lane: impl FnMut(usize) -> T) -> Self {
-        core::array::from_fn(lane)
-    }
-    #[inline(always)]
-    fn split(slice: &[T]) -> &[Self] {
-        slice.as_chunks().0
-    }
-    #[inline(always)]
-    fn split_mut(slice: &mut [T]) -> &mut [Self] {
-        slice.as_chunks_mut().0
-    }
-    #[inline(always)]
-    fn last(slice: &[T]) -> Option<&Self> {
-        slice.last_chunk()
-    }
-    #[inline(always)]
-    fn last_mut(slice: &mut [T]) -> Option<&mut Self> {
-        slice.last_chunk_mut()
-    }
-}
-
 /// A vector of any element type.
 pub trait Vector: Copy {
     type Element: Element;
     type Array: Lanes<Self::Element>;
+    /// A yes or no for each lane.
+    type Mask: Copy;
 
     const LANES: usize = Self::Array::COUNT;
     /// Whether [`Self::load_partial`] is one instruction.
@@ -84,16 +42,25 @@ pub trait Vector: Copy {
     fn splat(value: Self::Element) -> Self;
     fn load(lanes: &Self::Array) -> Self;
     fn to_array(self) -> Self::Array;
-    /// The greater of each pair, or NaN if either is.
-    fn max(self, other: Self) -> Self;
-    /// The lesser of each pair, or NaN if either is.
-    fn min(self, other: Self) -> Self;
-    /// A bit for each lane of `self` that equals `wanted` or is NaN.
-    fn matches(self, wanted: Self) -> u64;
-    /// The greatest lane, or NaN if any is.
-    fn reduce_max(self) -> Self::Element;
-    /// The least lane, or NaN if any is.
-    fn reduce_min(self) -> Self::Element;
+    /// The greater of each pair. NaN where `other` is; anything where only `self` is.
+    fn fast_max(self, other: Self) -> Self;
+    /// The lesser of each pair, likewise.
+    fn fast_min(self, other: Self) -> Self;
+    /// The greatest lane, in every lane. Anything if one is NaN.
+    fn spread_max(self) -> Self;
+    /// The least lane, likewise.
+    fn spread_min(self) -> Self;
+    fn equal(self, other: Self) -> Self::Mask;
+    /// Yes where either is NaN.
+    fn unordered(self, other: Self) -> Self::Mask;
+    fn either(a: Self::Mask, b: Self::Mask) -> Self::Mask;
+    /// A bit for each lane that says yes.
+    fn bits(mask: Self::Mask) -> u64;
+
+    #[inline(always)]
+    fn first(self) -> Self::Element {
+        self.to_array().as_ref()[0]
+    }
 
     /// Loads fewer than `LANES` elements, with `padding` in the other lanes.
     #[inline(always)]
@@ -106,8 +73,9 @@ pub trait Vector: Copy {
     /// Loads the end of `elements`: the last `LANES`, or all of them and then `padding`.
     #[inline(always)]
     fn load_last(elements: &[Self::Element], padding: Self::Element) -> Self {
-        match Lanes::last(elements) {
-            Some(lanes) => Self::load(lanes),
+        match elements.len().checked_sub(Self::LANES) {
+            // SAFETY: a vector fits from `start` on, and an array is aligned as its elements are.
+            Some(start) => Self::load(unsafe { &*elements.as_ptr().add(start).cast() }),
             None => Self::load_partial(elements, padding),
         }
     }
@@ -116,29 +84,8 @@ pub trait Vector: Copy {
     /// [`Self::load_last`], which may overlap them, they cover it.
     #[inline(always)]
     fn body(elements: &[Self::Element]) -> &[Self::Array] {
-        elements
-            .split_last()
-            .map_or(&[], |(_, before)| Lanes::split(before))
-    }
-
-    /// Combines `last` with the body of `elements`, lane by lane. The order is not fixed, so
-    /// `combine` should be a maximum or a minimum.
-    #[inline(always)]
-    fn combine_all(
-        elements: &[Self::Element],
-        last: Self,
-        combine: impl Fn(Self, Self) -> Self,
-    ) -> Self {
-        let (fours, others) = Self::body(elements).as_chunks::<4>();
-        let mut all = last;
-        for [a, b, c, d] in fours {
-            let (a, b, c, d) = (Self::load(a), Self::load(b), Self::load(c), Self::load(d));
-            all = combine(combine(combine(a, b), combine(c, d)), all);
-        }
-        for lanes in others {
-            all = combine(Self::load(lanes), all);
-        }
-        all
+        let before_last = elements.len().saturating_sub(1);
+        Lanes::split(elements.get(..before_last).unwrap_or_default())
     }
 }
 
@@ -150,9 +97,6 @@ pub trait FloatVector:
     + Mul<Output = Self>
     + Div<Output = Self>
 {
-    /// A yes or no for each lane.
-    type Mask: Copy;
-
     /// [`Self::pow2`] takes multiples of one over this.
     const POW2_STEPS: u8 = 1;
 
@@ -164,19 +108,14 @@ pub trait FloatVector:
         // The compiler turns this product into the instruction's own sign.
         self.mul_add(factor, subtrahend * Self::splat(-Self::Element::from(1)))
     }
-    /// The greater of each pair. If one is NaN, either of them.
-    fn fast_max(self, other: Self) -> Self;
-    fn equal(self, other: Self) -> Self::Mask;
     /// Yes where `self >= other` or either is NaN.
     fn not_below(self, other: Self) -> Self::Mask;
     /// Yes where `self > other` or either is NaN.
     fn not_at_most(self, other: Self) -> Self::Mask;
     fn both(a: Self::Mask, b: Self::Mask) -> Self::Mask;
-    /// A bit for each lane that says yes.
-    fn bits(mask: Self::Mask) -> u64;
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
-    /// 2 to the power `n` where `keep` says yes, else 0. `biased` is `n + pow2_bias()`.
-    fn pow2(n: Self, biased: Self, keep: Self::Mask) -> Self;
+    /// 2 to the power `n`, but 0 where `keep` says no. `biased` is `n + pow2_bias()`.
+    fn pow2(n: Self, biased: Self, keep: Option<Self::Mask>) -> Self;
     /// `floor(log2(self))` of a positive normal number.
     fn exponent(self) -> Self;
 
@@ -188,15 +127,27 @@ pub trait FloatVector:
         Self::splat(Self::Element::ROUNDER / steps + Self::Element::EXPONENT_BIAS)
     }
 
-    /// Lane `i` of the result is lane `source(i)` of `self` followed by `other`. The compiler must
-    /// be able to work `source` out, and then picks the instructions.
+    /// Lane `i` of the result is lane `pattern[i]` of `self` followed by `other`. The pattern must
+    /// be a constant, for which the compiler picks the instructions.
     #[inline(always)]
-    fn shuffle(self, other: Self, source: impl Fn(usize) -> usize) -> Self {
+    fn shuffle(self, other: Self, pattern: &Pattern) -> Self {
         let pair = [self.to_array(), other.to_array()];
-        Self::load(&Lanes::from_fn(
+        let mut lanes = pair[0];
+        Self::Array::unroll(
             #[inline(always)]
-            |lane| pair[source(lane) / Self::LANES % 2].as_ref()[source(lane) % Self::LANES],
-        ))
+            |lane| {
+                let source = pattern[lane] as usize;
+                lanes.as_mut()[lane] =
+                    pair[source / Self::LANES % 2].as_ref()[source % Self::LANES];
+            },
+        );
+        Self::load(&lanes)
+    }
+
+    /// [`Self::shuffle`], as written. The compiler merges a chain of shuffles into slower ones.
+    #[inline(always)]
+    fn permute(self, other: Self, pattern: &Pattern) -> Self {
+        self.shuffle(other, pattern)
     }
 
     /// Stores the first lanes in fewer than `LANES` elements.
@@ -212,8 +163,9 @@ pub trait FloatVector:
     /// The inverse of [`Vector::load_last`].
     #[inline(always)]
     fn store_last(self, elements: &mut [Self::Element]) {
-        match Lanes::last_mut(elements) {
-            Some(lanes) => *lanes = self.to_array(),
+        match elements.len().checked_sub(Self::LANES) {
+            // SAFETY: as in `load_last`.
+            Some(start) => unsafe { *elements.as_mut_ptr().add(start).cast() = self.to_array() },
             None => self.store_partial(elements),
         }
     }
@@ -221,13 +173,15 @@ pub trait FloatVector:
     /// Yes in the lanes of [`Vector::load_last`] that [`Vector::body`] does not cover too.
     #[inline(always)]
     fn beyond_body(len: usize) -> Self::Mask {
-        let overlap = if len < Self::LANES {
-            0
+        let fresh = if len < Self::LANES {
+            Self::LANES
         } else {
-            len.wrapping_neg() % Self::LANES
+            (len - 1) % Self::LANES + 1
         };
-        let lanes = Self::load(&Lanes::from_fn(|lane| (lane as u8).into()));
-        lanes.not_below(Self::splat((overlap as u8).into()))
+        // A window that ends `fresh` places past the middle has that many ones, in its last lanes.
+        let ramp = Self::Element::ZEROS_THEN_ONES;
+        let window = ramp.get(..ramp.len() / 2 + fresh).unwrap_or_default();
+        Self::load_last(window, 0.into()).equal(Self::one())
     }
 
     #[inline(always)]
@@ -240,22 +194,20 @@ pub trait FloatVector:
         Self::splat(1.into())
     }
 
+    /// The greater of each pair, or NaN if either is.
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self::select(self.equal(self), self.fast_max(other), self)
+    }
+
+    /// The greatest lane, or NaN if any is.
+    #[inline(always)]
+    fn reduce_max(self) -> Self::Element {
+        fold(self, Self::max).first()
+    }
+
     #[inline(always)]
     fn zero_unless(self, keep: Self::Mask) -> Self {
         Self::select(keep, self, Self::zero())
-    }
-
-    #[inline(always)]
-    fn first(self) -> Self::Element {
-        self.to_array().as_ref()[0]
-    }
-
-    /// Combines all lanes, neighbours first, and leaves the result in each.
-    #[inline(always)]
-    fn fold(mut self, combine: impl Fn(Self, Self) -> Self) -> Self {
-        for round in 0..Self::LANES.ilog2() {
-            self = combine(self, self.shuffle(self, |lane| lane ^ (1 << round)));
-        }
-        self
     }
 }

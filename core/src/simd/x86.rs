@@ -50,40 +50,36 @@ macro_rules! arithmetic {
     )*};
 }
 
-/// The reductions of `Vector`. For integers the compiler finds the shuffles itself.
-macro_rules! reductions {
+/// The folds of `Vector`. For integers the compiler finds the shuffles itself.
+macro_rules! spreads {
     (integers) => {
         #[inline(always)]
-        fn reduce_max(self) -> Self::Element {
-            self.to_array()
-                .iter()
-                .fold(Self::Element::MIN, |a, &b| a.max(b))
+        fn spread_max(self) -> Self {
+            Self::splat(
+                self.to_array()
+                    .iter()
+                    .fold(Self::Element::MIN, |a, &b| a.max(b)),
+            )
         }
         #[inline(always)]
-        fn reduce_min(self) -> Self::Element {
-            self.to_array()
-                .iter()
-                .fold(Self::Element::MAX, |a, &b| a.min(b))
+        fn spread_min(self) -> Self {
+            Self::splat(
+                self.to_array()
+                    .iter()
+                    .fold(Self::Element::MAX, |a, &b| a.min(b)),
+            )
         }
     };
     (floats) => {
         #[inline(always)]
-        fn reduce_max(self) -> Self::Element {
-            self.fold(
-                #[inline(always)]
-                |a, b| a.max(b),
-            )
-            .first()
+        fn spread_max(self) -> Self {
+            super::fold(self, Self::fast_max)
         }
         #[inline(always)]
-        fn reduce_min(self) -> Self::Element {
-            self.fold(
-                #[inline(always)]
-                |a, b| a.min(b),
-            )
-            .first()
+        fn spread_min(self) -> Self {
+            super::fold(self, Self::fast_min)
         }
     };
 }
 
-pub(super) use {arithmetic, binary, instructions, reductions, storage};
+pub(super) use {arithmetic, binary, instructions, spreads, storage};

@@ -1,236 +1,131 @@
 //! The formulas, each written once for every layout.
+//!
+//! Each takes the rows' maxima, which may be -inf. Only [`rest`] takes +inf.
 
-use super::RunningLogSumExp;
-use super::layout::{Layout, Row};
-use super::schedule::Job;
-use crate::math::{Temperature, exp, ln_1p};
-use crate::simd::{Backend, Element, FloatVector, InOut, Isa, Kernel, Lane, Real, Vector};
+use super::layout::Layout;
+use crate::math::{Temperature, exp, exp_factors, floor_of_factors, ln_1p};
+use crate::simd::{FloatVector, InOut, Lane, Real, Vector};
 
-/// Softmax, or log-softmax if `LOG`.
-pub struct Normalize<'a, T, const LOG: bool> {
-    pub io: InOut<'a, T>,
-    pub temperature: Temperature<T>,
-}
-
-impl<T: Real, const LOG: bool> Job for Normalize<'_, T, LOG> {
-    type Score = T;
-
-    /// Softmax keeps its terms, which beats working them out twice until they outgrow the caches.
-    const LONG: usize = if LOG {
-        RunningLogSumExp::<T>::BLOCK
-    } else {
-        (16 << 20) / size_of::<T>()
-    };
-
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.io.len()
-    }
-
-    #[inline(always)]
-    fn take(&mut self, rows: usize, width: usize) -> Self {
-        Self {
-            io: self.io.take(rows * width),
-            ..*self
-        }
-    }
-
-    #[inline(always)]
-    fn group<V: FloatVector<Element = T>, L: Layout<V>>(mut self, width: usize) {
-        let (mut rows, max) = loop {
-            let rows = L::load(self.io.input(), width);
-            let max = rows.max(self.io.input());
-            if V::bits(max.equal(V::splat(T::HIGHEST))) == 0 {
-                break (rows, finite(max));
-            }
-            level_infinities(self.io.reborrow(), width);
-            self.io.read_back();
-        };
-        let temperature = self.temperature;
-        if LOG {
-            let rest = rest(&rows, self.io.input(), max, temperature);
-            self.write_logs(&rows, max, rest);
-        } else {
-            let sum = rows.replace_and_sum(
-                &mut self.io,
-                max,
-                #[inline(always)]
-                |score, max| exp(score - max, temperature),
-            );
-            // Only the sum of a fully masked row is below 1, and its zeros must not become 0 / 0.
-            let factor = V::one() / (sum + V::splat(T::MIN_POSITIVE));
-            rows.write(
-                self.io,
-                [factor],
-                #[inline(always)]
-                |term, [factor]| term * factor,
-            );
-        }
-    }
-
-    fn long_row(mut self, backend: Backend) {
-        loop {
-            let sum = RunningLogSumExp::of(backend, self.io.input(), self.temperature);
-            let (max, rest) = sum.max_and_rest(self.temperature);
-            if max != T::HIGHEST {
-                return backend.run(SecondPass {
-                    job: self,
-                    max,
-                    rest,
-                });
-            }
-            let width = self.io.len();
-            level_infinities(self.io.reborrow(), width);
-            self.io.read_back();
-        }
-    }
-}
-
-impl<T: Real, const LOG: bool> Normalize<'_, T, LOG> {
-    /// Writes `(score - max) / t - ln(1 + rest)`.
-    #[inline(always)]
-    fn write_logs<V: FloatVector<Element = T>>(self, rows: &impl Layout<V>, max: V, rest: V) {
-        // Halving first keeps a gap finite that only the temperature brings back into range.
-        let half = V::splat(0.5.into());
-        let scale = V::splat(self.temperature.inverse * 2.into());
-        rows.write(
-            self.io,
-            [max * half, ln_1p(rest)],
-            #[inline(always)]
-            |score, [half_max, log_sum]| score.mul_sub(half, half_max).mul_sub(scale, log_sum),
-        );
-    }
-}
-
-/// Writes the results of a row whose maximum and [`rest`] are known.
-struct SecondPass<'a, T, const LOG: bool> {
-    job: Normalize<'a, T, LOG>,
-    max: T,
-    rest: T,
-}
-
-impl<T: Real, const LOG: bool> Kernel for SecondPass<'_, T, LOG> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<I: Isa>(self) {
-        let Self { job, max, rest } = self;
-        let row = Row::<T::Floats<I>>::load(job.io.input(), job.len());
-        let max = finite(Vector::splat(max));
-        if LOG {
-            job.write_logs(&row, max, Vector::splat(rest));
-        } else {
-            let factor = Vector::splat(T::from(1) / (rest + 1.into()));
-            row.write(
-                job.io,
-                [],
-                #[inline(always)]
-                |score, []| exp(score - max, job.temperature) * factor,
-            );
-        }
-    }
-}
-
-/// Logsumexp, with an output a row.
-pub struct LogSumExp<'a, T> {
-    pub scores: &'a [T],
-    pub output: &'a mut [T],
-}
-
-impl<T: Real> Job for LogSumExp<'_, T> {
-    type Score = T;
-
-    const LONG: usize = RunningLogSumExp::<T>::BLOCK;
-
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.scores.len()
-    }
-
-    #[inline(always)]
-    fn take(&mut self, rows: usize, width: usize) -> Self {
-        Self {
-            scores: self.scores.split_off(..rows * width).unwrap_or_default(),
-            output: self.output.split_off_mut(..rows).unwrap_or_default(),
-        }
-    }
-
-    #[inline(always)]
-    fn group<V: FloatVector<Element = T>, L: Layout<V>>(self, width: usize) {
-        let (max, rest) = max_and_rest::<V, L>(self.scores, width, Temperature::one());
-        let results = (max + ln_1p(rest)).to_array();
-        for (output, &result) in self.output.iter_mut().zip(&results.as_ref()[..L::ROWS]) {
-            *output = result;
-        }
-    }
-
-    fn long_row(self, backend: Backend) {
-        self.output
-            .fill(RunningLogSumExp::of(backend, self.scores, Temperature::one()).value());
-    }
-}
-
-/// Logsumexp of two scores.
-pub fn logaddexp_of<T: Real>(a: T, b: T) -> T {
-    let (max, min) = (Lane(a).max(Lane(b)), Lane(a).min(Lane(b)));
-    // Equal infinities are no gap apart, though their difference is NaN.
-    let gap = (min - max).zero_unless(a != b);
-    (max + ln_1p(exp(gap, Temperature::one()))).0
-}
-
-/// Each row's maximum and [`rest`].
+/// Writes `exp((score - max) / t)` over its sum.
 #[inline(always)]
-pub fn max_and_rest<V: FloatVector, L: Layout<V>>(
-    scores: &[V::Element],
-    width: usize,
+pub fn softmax<V: FloatVector>(
+    mut rows: impl Layout<V>,
+    mut io: InOut<V::Element>,
+    max: V,
     temperature: Temperature<V::Element>,
-) -> (V, V) {
-    let rows = L::load(scores, width);
-    let max = rows.max(scores);
-    (max, rest(&rows, scores, finite(max), temperature))
+) {
+    let sum = rows.replace_and_sum(
+        &mut io,
+        finite(max),
+        #[inline(always)]
+        |score, max| exp(score - max, temperature),
+    );
+    // Only the sum of a fully masked row is below 1, and its zeros must not become 0 / 0.
+    let factor = V::one() / V::one().fast_max(sum);
+    rows.write(
+        io,
+        [factor],
+        #[inline(always)]
+        |term, [factor]| term * factor,
+    );
+}
+
+/// [`softmax`] in one pass, given the [`rest`].
+#[inline(always)]
+pub fn softmax_given_rest<V: FloatVector>(
+    rows: impl Layout<V>,
+    io: InOut<V::Element>,
+    [max, rest]: [V; 2],
+    temperature: Temperature<V::Element>,
+) {
+    rows.write(
+        io,
+        [finite(max), V::one() / (V::one() + rest)],
+        #[inline(always)]
+        |score, [max, factor]| exp(score - max, temperature) * factor,
+    );
+}
+
+/// Writes `(score - max) / t - ln(1 + rest)`.
+#[inline(always)]
+pub fn log_softmax_given_rest<V: FloatVector>(
+    rows: impl Layout<V>,
+    io: InOut<V::Element>,
+    [max, rest]: [V; 2],
+    temperature: Temperature<V::Element>,
+) {
+    // Halving first keeps a gap finite that only the temperature brings back into range.
+    let half = V::splat(0.5.into());
+    let scale = V::splat(temperature.inverse * 2.into());
+    rows.write(
+        io,
+        [finite(max) * half, ln_1p(rest)],
+        #[inline(always)]
+        |score, [half_max, log_sum]| score.mul_sub(half, half_max).mul_sub(scale, log_sum),
+    );
 }
 
 /// The sum of `exp((score - max) / t)` over all of a row's scores but one greatest.
 ///
 /// That one's term is 1, beside which the others could vanish. So the scores that tie for the
-/// maximum are counted, not added. This also serves a maximum of +inf.
+/// maximum are counted, not added.
 #[inline(always)]
-fn rest<V: FloatVector>(
-    rows: &impl Layout<V>,
+pub fn rest<V: FloatVector, L: Layout<V>>(
+    rows: &L,
     scores: &[V::Element],
     max: V,
     temperature: Temperature<V::Element>,
 ) -> V {
     let [lower, ties] = rows.sums(
         scores,
-        max,
+        finite(max),
         #[inline(always)]
-        |score, max| {
+        |[lower, ties], score, max| {
             let tie = score.equal(max);
-            let gap = V::select(tie, V::splat(Element::LOWEST), score - max);
-            [exp(gap, temperature), V::one().zero_unless(tie)]
+            let [power, fraction] = exp_factors(score - max, temperature);
+            [
+                V::select(tie, lower, power.mul_add(fraction, lower)),
+                ties + V::one().zero_unless(tie),
+            ]
         },
     );
+    // A sum no greater than masked scores and padding could make is 0.
+    let terms = V::Element::from_count(scores.len() / L::ROWS + V::LANES);
+    let lower = lower.zero_unless(lower.not_below(V::splat(terms * floor_of_factors())));
     lower + (ties - V::one()).fast_max(V::zero())
+}
+
+/// [`rest`] with an error relative to `1 + rest`, which will do for part of a row whose maximum
+/// lies elsewhere.
+#[inline(always)]
+pub fn rough_rest<V: FloatVector>(
+    rows: &impl Layout<V>,
+    scores: &[V::Element],
+    max: V,
+    temperature: Temperature<V::Element>,
+) -> V {
+    let [sum] = rows.sums(
+        scores,
+        finite(max),
+        #[inline(always)]
+        |[sum], score, max| {
+            let [power, fraction] = exp_factors(score - max, temperature);
+            [power.mul_add(fraction, sum)]
+        },
+    );
+    V::zero().fast_max(sum - V::one())
+}
+
+/// Logsumexp of two scores.
+pub fn logaddexp_of<T: Real>(a: T, b: T) -> T {
+    let (max, min) = if a > b { (a, b) } else { (b, a) };
+    // Equal infinities are no gap apart, though their difference is NaN.
+    let gap = Lane(min - max).zero_unless(a != b);
+    max + ln_1p(exp(gap, Temperature::one())).first()
 }
 
 /// Lifts the maximum of a fully masked row off -inf, so that its gaps are -inf and not NaN.
 #[inline(always)]
 fn finite<V: FloatVector>(max: V) -> V {
     max.fast_max(V::splat(Real::MIN))
-}
-
-/// Copies rows to the output. In those that hold +inf, that becomes 0 and other numbers -inf,
-/// which has the same softmax.
-#[cold]
-fn level_infinities<T: Real>(mut io: InOut<T>, width: usize) {
-    while io.len() > 0 {
-        let mut row = io.take(width);
-        let infinite = row.input().iter().any(|&score| score >= T::HIGHEST);
-        row.map(|&score| match infinite {
-            true if score == T::HIGHEST => 0.into(),
-            true => score - T::HIGHEST,
-            false => score,
-        });
-    }
 }

@@ -1,12 +1,12 @@
 //! A logsumexp that grows piece by piece.
 
-use core::fmt;
+use core::{fmt, mem};
 
-use super::formulas::max_and_rest;
-use super::layout::Row;
+use super::formulas::{rest, rough_rest};
+use super::layout::{LOOK_AHEAD, Layout, Row};
 use crate::Float;
 use crate::math::{CompensatedSum, Temperature, ln_1p};
-use crate::simd::{Backend, FloatVector, Isa, Kernel, Lane, Real};
+use crate::simd::{Backend, Isa, Kernel, Lane, Real, Vector};
 
 /// The logsumexp of scores that arrive in pieces: from a stream, from threads or from shards.
 ///
@@ -45,7 +45,7 @@ impl<T: Float> RunningLogSumExp<T> {
 
 impl<T: Real> RunningLogSumExp<T> {
     /// A block's second pass finds it still in the first-level cache.
-    pub(crate) const BLOCK: usize = (16 << 10) / size_of::<T>();
+    pub(crate) const BLOCK: usize = LOOK_AHEAD / size_of::<T>();
 
     /// The logsumexp of no scores, -inf.
     pub fn new() -> Self {
@@ -63,18 +63,29 @@ impl<T: Real> RunningLogSumExp<T> {
         max + ln_1p(Lane(rest)).0
     }
 
+    /// Reads `scores` from memory once, a block at a time, each with its own maximum.
+    ///
+    /// Only the block with the greatest maximum needs the slower, exact sum. So the best block yet
+    /// is held back, and summed roughly once another has beaten it.
     pub(crate) fn of(backend: Backend, scores: &[T], temperature: Temperature<T>) -> Self {
-        let blocks = scores.chunks(Self::BLOCK).map(|scores| {
-            backend.run(Block {
-                scores,
-                temperature,
-            })
+        let mut blocks = scores.chunks(Self::BLOCK).map(|scores| Block {
+            scores,
+            max: backend.run(Max(scores)),
+            temperature,
         });
-        let merged = blocks.reduce(|mut sum, block| {
-            sum.merge_at(&block, temperature);
-            sum
-        });
-        merged.unwrap_or_default()
+        let mut sum = Self::new();
+        let Some(mut best) = blocks.next() else {
+            return sum;
+        };
+        for mut block in blocks {
+            if block.max > best.max {
+                mem::swap(&mut block, &mut best);
+            }
+            let exact = block.max == T::HIGHEST;
+            sum.merge_at(&block.sum(backend, exact), temperature);
+        }
+        sum.merge_at(&best.sum(backend, true), temperature);
+        sum
     }
 
     /// The maximum, and the sum of `exp((score - max) / t)` over all scores but one greatest.
@@ -144,21 +155,55 @@ impl<T: Real> fmt::Debug for RunningLogSumExp<T> {
     }
 }
 
+struct Max<'a, T>(&'a [T]);
+
+impl<T: Real> Kernel for Max<'_, T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn run<I: Isa>(self) -> T {
+        Row::<T::Floats<I>>::load(self.0, self.0.len())
+            .max(self.0)
+            .first()
+    }
+}
+
 struct Block<'a, T> {
     scores: &'a [T],
+    max: T,
     temperature: Temperature<T>,
 }
 
-impl<T: Real> Kernel for Block<'_, T> {
-    type Output = RunningLogSumExp<T>;
+impl<T: Real> Block<'_, T> {
+    fn sum(&self, backend: Backend, exact: bool) -> RunningLogSumExp<T> {
+        RunningLogSumExp::from_max_and_rest(self.max, backend.run(Rest { block: self, exact }))
+    }
+}
+
+struct Rest<'a, T> {
+    block: &'a Block<'a, T>,
+    exact: bool,
+}
+
+impl<T: Real> Kernel for Rest<'_, T> {
+    type Output = T;
 
     #[inline(always)]
-    fn run<I: Isa>(self) -> Self::Output {
-        let Self {
+    fn run<I: Isa>(self) -> T {
+        let Block {
             scores,
+            max,
             temperature,
-        } = self;
-        let (max, rest) = max_and_rest::<T::Floats<I>, Row<_>>(scores, scores.len(), temperature);
-        RunningLogSumExp::from_max_and_rest(max.first(), rest.first())
+        } = *self.block;
+        let (row, max) = (
+            Row::<T::Floats<I>>::load(scores, scores.len()),
+            Vector::splat(max),
+        );
+        let rest = if self.exact {
+            rest(&row, scores, max, temperature)
+        } else {
+            rough_rest(&row, scores, max, temperature)
+        };
+        rest.first()
     }
 }

@@ -1,107 +1,132 @@
 //! Picks the layout for rows of a given width.
 
-use super::layout::{Batch, Columns, Layout, Row};
-use crate::simd::{Backend, FloatVector, HAS_VECTORS, Isa, Kernel, Real, Vector};
+use super::layout::{Batch, Columns, Layout, RUN, Row};
+use crate::simd::{Backend, FloatVector, HAS_VECTORS, Isa, Kernel, Real, Vector, with_const_width};
 
-/// A batch of rows this long still fits in the first-level cache.
-const WIDEST_BATCH: usize = 256;
+/// A job met a row with +inf, and has stopped before it. That is too rare to slow the kernels for.
+pub struct PlusInfinity;
+
+pub type Outcome = Result<(), PlusInfinity>;
 
 /// A formula and the rows that it has yet to do.
-pub trait Job: Sized {
+///
+/// It is passed by reference: a copy would read fresh narrow stores with wide loads, and stall.
+pub trait Job {
     type Score: Real;
 
-    /// Rows longer than this go to [`Self::long_row`].
+    /// Rows longer than this go to [`Self::next_long_row`].
     const LONG: usize;
 
     /// How many scores are left.
     fn len(&self) -> usize;
-    /// Splits off the first rows.
-    fn take(&mut self, rows: usize, width: usize) -> Self;
-    /// Does a job of exactly `L::ROWS` rows.
-    fn group<V: FloatVector<Element = Self::Score>, L: Layout<V>>(self, width: usize);
-    /// Does a job of one row, block by block, so that it is read from memory less often.
-    fn long_row(self, backend: Backend);
+    /// Does the next `L::ROWS` rows.
+    fn next_group<V: FloatVector<Element = Self::Score>, L: Layout<V>>(
+        &mut self,
+        width: usize,
+    ) -> Outcome;
+    /// Does the next row block by block, so that it is read from memory less often.
+    fn next_long_row(&mut self, backend: Backend, width: usize) -> Outcome;
+    /// Rewrites the rows that are left, so that none ends in [`PlusInfinity`].
+    fn remove_infinities(&mut self, _width: usize) {}
 }
 
 /// Does a job of one row.
 #[inline(always)]
-pub fn run_row<J: Job>(backend: Backend, job: J) {
-    if HAS_VECTORS && job.len() > J::LONG {
-        job.long_row(backend);
-    } else {
-        backend.run(Alone(job));
+pub fn run_row(backend: Backend, job: &mut impl Job) {
+    let width = job.len();
+    while next_row(backend, job, width).is_err() {
+        job.remove_infinities(width);
     }
 }
 
-/// Does a job of whole rows, at least 1 wide: in groups as far as they go, then one by one.
-pub fn run_rows<J: Job>(backend: Backend, job: J, width: usize) {
-    let mut left_over = match width {
-        _ if !HAS_VECTORS => job,
-        2 => backend.run(InColumns::<J, 2>(job)),
-        3 => backend.run(InColumns::<J, 3>(job)),
-        4 => backend.run(InColumns::<J, 4>(job)),
-        5 => backend.run(InColumns::<J, 5>(job)),
-        6 => backend.run(InColumns::<J, 6>(job)),
-        7 => backend.run(InColumns::<J, 7>(job)),
-        8 => backend.run(InColumns::<J, 8>(job)),
-        ..=WIDEST_BATCH => backend.run(InBatches(job, width)),
-        _ => job,
-    };
-    while left_over.len() > 0 {
-        run_row(backend, left_over.take(1, width));
+/// Does a job of whole rows, at least 1 wide.
+pub fn run_rows(backend: Backend, job: &mut impl Job, width: usize) {
+    while all_rows(backend, job, width).is_err() {
+        job.remove_infinities(width);
+    }
+}
+
+/// In groups as far as they go, then one by one.
+fn all_rows<J: Job>(backend: Backend, job: &mut J, width: usize) -> Outcome {
+    with_const_width!(width, W => backend.run(InColumns::<J, W>(job))?, else ());
+    if HAS_VECTORS {
+        backend.run(InBatches(job, width))?;
+    }
+    while job.len() > 0 {
+        next_row(backend, job, width)?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn next_row<J: Job>(backend: Backend, job: &mut J, width: usize) -> Outcome {
+    if HAS_VECTORS && width > J::LONG {
+        job.next_long_row(backend, width)
+    } else {
+        backend.run(Alone(job, width))
     }
 }
 
 type Floats<J, I> = <<J as Job>::Score as Real>::Floats<I>;
 
-struct Alone<J>(J);
+struct Alone<'a, J>(&'a mut J, usize);
 
-impl<J: Job> Kernel for Alone<J> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<I: Isa>(self) {
-        let width = self.0.len();
-        self.0.group::<Floats<J, I>, Row<_>>(width);
-    }
-}
-
-struct InColumns<J, const W: usize>(J);
-
-impl<J: Job, const W: usize> Kernel for InColumns<J, W> {
-    type Output = J;
+impl<J: Job> Kernel for Alone<'_, J> {
+    type Output = Outcome;
 
     #[inline(always)]
-    fn run<I: Isa>(self) -> J {
-        whole_groups::<J, Floats<J, I>, Columns<_, W>>(self.0, W)
-    }
-}
-
-struct InBatches<J>(J, usize);
-
-impl<J: Job> Kernel for InBatches<J> {
-    type Output = J;
-
-    #[inline(always)]
-    fn run<I: Isa>(self) -> J {
+    fn run<I: Isa>(self) -> Outcome {
         let Self(job, width) = self;
-        // The same call twice, so that the compiler knows on which side of the test each one is.
-        if width < Floats::<J, I>::LANES {
-            whole_groups::<J, Floats<J, I>, Batch<_>>(job, width)
+        let lanes = Floats::<J, I>::LANES;
+        // Told a bound on the width, the compiler leaves out the loops that cannot run.
+        if HAS_VECTORS && width <= lanes {
+            job.next_group::<Floats<J, I>, Row<_>>(width.min(lanes))
         } else {
-            whole_groups::<J, Floats<J, I>, Batch<_>>(job, width.min(WIDEST_BATCH))
+            job.next_group::<Floats<J, I>, Row<_>>(width)
         }
     }
 }
 
-/// Does as many whole groups as there are, and returns what is left.
+struct InColumns<'a, J, const W: usize>(&'a mut J);
+
+impl<J: Job, const W: usize> Kernel for InColumns<'_, J, W> {
+    type Output = Outcome;
+
+    #[inline(always)]
+    fn run<I: Isa>(self) -> Outcome {
+        // Wider rows would no longer stay in registers, and fill a batch's lanes well enough.
+        if const { W <= 8 || W < Floats::<J, I>::LANES } {
+            whole_groups::<J, Floats<J, I>, Columns<_, W>>(self.0, W)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+struct InBatches<'a, J>(&'a mut J, usize);
+
+impl<J: Job> Kernel for InBatches<'_, J> {
+    type Output = Outcome;
+
+    #[inline(always)]
+    fn run<I: Isa>(self) -> Outcome {
+        let Self(job, width) = self;
+        let lanes = Floats::<J, I>::LANES;
+        if (lanes..=RUN * lanes).contains(&width) {
+            whole_groups::<J, Floats<J, I>, Batch<_>>(job, width)
+        } else {
+            Ok(())
+        }
+    }
+}
+
 #[inline(always)]
 fn whole_groups<J: Job, V: FloatVector<Element = J::Score>, L: Layout<V>>(
-    mut job: J,
+    job: &mut J,
     width: usize,
-) -> J {
+) -> Outcome {
     while job.len() >= L::ROWS * width {
-        job.take(L::ROWS, width).group::<V, L>(width);
+        job.next_group::<V, L>(width)?;
     }
-    job
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use core::ops::RangeInclusive;
 
-use crate::simd::{FloatVector, Isa, Kernel, Lanes, Vector};
+use crate::simd::{FloatVector, Isa, Kernel, Lanes, Vector, fold};
 
 /// The scores that one bit mask covers.
 const SPAN: usize = 64;
@@ -40,12 +40,7 @@ pub fn for_each_pair<V: FloatVector<Element = f32>>(
 /// The sum of the lanes.
 #[inline(always)]
 pub fn total<V: FloatVector>(lanes: V) -> V::Element {
-    lanes
-        .fold(
-            #[inline(always)]
-            |a, b| a + b,
-        )
-        .first()
+    fold(lanes, V::add).first()
 }
 
 /// A bit for each score of a span that is `within` a range.

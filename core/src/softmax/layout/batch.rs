@@ -1,56 +1,124 @@
 //! As many rows as there are lanes, each along the lanes.
 
-use super::{Layout, Row};
-use crate::simd::{FloatVector, InOut, MAX_FLOAT_LANES, Vector, fold_each};
+use super::{Layout, without_overlap};
+use crate::simd::{
+    Element, FloatVector, InOut, Lanes, MAX_FLOAT_LANES, fold_each, for_each_row, unroll,
+};
 
-/// A [`Row`] spends much of its time waiting for its lanes to fold. A batch takes each pass through
-/// all its rows before the next, and folds them together.
+/// A short [`Row`](super::Row) spends most of its time on loop ends and on folding its lanes. A
+/// batch steps through all its rows together, and folds them together.
+///
+/// Its sums are plain, so a row may have at most [`RUN`](super::RUN) vectors.
 pub struct Batch<V> {
-    rows: [Row<V>; MAX_FLOAT_LANES],
+    /// Each row's last vector.
+    lasts: [V; MAX_FLOAT_LANES],
     width: usize,
+}
+
+impl<V: FloatVector> Batch<V> {
+    /// The places of the vectors in a row's body.
+    #[inline(always)]
+    fn body(&self) -> core::ops::Range<usize> {
+        0..self.width.saturating_sub(1) / V::LANES
+    }
+
+    /// Visits the body of each row: the first vectors of all rows, then the second.
+    #[inline(always)]
+    fn read_bodies(&self, scores: &[V::Element], mut visit: impl FnMut(usize, V)) {
+        for place in self.body() {
+            for_each_row::<V>(
+                scores,
+                self.width,
+                #[inline(always)]
+                |row, scores| {
+                    if place < V::body(scores).len() {
+                        visit(row, V::load(&V::body(scores)[place]));
+                    }
+                },
+            );
+        }
+    }
+
+    /// [`Self::read_bodies`], writing what `change` returns.
+    #[inline(always)]
+    fn map_bodies(&self, io: &mut InOut<V::Element>, mut change: impl FnMut(usize, V) -> V) {
+        for place in self.body() {
+            io.for_each_row::<V>(
+                self.width,
+                #[inline(always)]
+                |row, mut io| {
+                    io.body::<V>().map_at(
+                        place,
+                        #[inline(always)]
+                        |lanes| change(row, V::load(lanes)).to_array(),
+                    );
+                },
+            );
+        }
+    }
 }
 
 impl<V: FloatVector> Layout<V> for Batch<V> {
     const ROWS: usize = V::LANES;
 
     #[inline(always)]
-    fn load(mut scores: &[V::Element], width: usize) -> Self {
-        let mut rows = [Row::load(&[], 0); MAX_FLOAT_LANES];
-        for row in rows.iter_mut().take(V::LANES) {
-            *row = Row::load(next_row(&mut scores, width), width);
-        }
-        Self { rows, width }
+    fn load(scores: &[V::Element], width: usize) -> Self {
+        let mut lasts = [V::zero(); MAX_FLOAT_LANES];
+        for_each_row::<V>(
+            scores,
+            width,
+            #[inline(always)]
+            |row, scores| lasts[row] = V::load_last(scores, Element::LOWEST),
+        );
+        Self { lasts, width }
     }
 
     #[inline(always)]
-    fn max(&self, mut scores: &[V::Element]) -> V {
-        let mut maxima = [V::zero(); MAX_FLOAT_LANES];
-        for (max, row) in maxima.iter_mut().zip(&self.rows).take(V::LANES) {
-            *max = row.lane_max(next_row(&mut scores, self.width));
-        }
+    fn max(&self, scores: &[V::Element]) -> V {
+        let mut maxima = self.lasts;
+        self.read_bodies(
+            scores,
+            #[inline(always)]
+            |row, scores| maxima[row] = maxima[row].fast_max(scores),
+        );
         fold_each(maxima, V::fast_max)
     }
 
     #[inline(always)]
     fn sums<const N: usize>(
         &self,
-        mut scores: &[V::Element],
+        scores: &[V::Element],
         max: V,
-        terms: impl Fn(V, V) -> [V; N],
+        add: impl Fn([V; N], V, V) -> [V; N],
     ) -> [V; N] {
-        let mut lane_sums = [[V::zero(); MAX_FLOAT_LANES]; N];
-        let max = max.to_array();
-        for index in 0..V::LANES {
-            let scores = next_row(&mut scores, self.width);
-            let sums = self.rows[index].lane_sums(scores, lane::<V>(&max, index), &terms);
-            for (lane_sums, sum) in lane_sums.iter_mut().zip(sums) {
-                lane_sums[index] = sum;
-            }
-        }
+        let max = PerRow::new([max]);
+        let mut of_rows = [[V::zero(); N]; MAX_FLOAT_LANES];
+        V::Array::unroll(
+            #[inline(always)]
+            |row| {
+                of_rows[row] = without_overlap(
+                    add(of_rows[row], self.lasts[row], max.of(row)[0]),
+                    self.width,
+                );
+            },
+        );
+        self.read_bodies(
+            scores,
+            #[inline(always)]
+            |row, scores| of_rows[row] = add(of_rows[row], scores, max.of(row)[0]),
+        );
         let mut sums = [V::zero(); N];
-        for (sum, lane_sums) in sums.iter_mut().zip(lane_sums) {
-            *sum = fold_each(lane_sums, V::add);
-        }
+        unroll::<N>(
+            #[inline(always)]
+            |sum| {
+                let mut lanes = [V::zero(); MAX_FLOAT_LANES];
+                V::Array::unroll(
+                    #[inline(always)]
+                    |row| lanes[row] = of_rows[row][sum],
+                );
+                sums[sum] = fold_each(lanes, V::add);
+            },
+        );
         sums
     }
 
@@ -61,16 +129,24 @@ impl<V: FloatVector> Layout<V> for Batch<V> {
         max: V,
         term: impl Fn(V, V) -> V,
     ) -> V {
+        let max = PerRow::new([max]);
         let mut sums = [V::zero(); MAX_FLOAT_LANES];
-        let (mut rest, max) = (io.reborrow(), max.to_array());
-        for (index, (sum, row)) in sums
-            .iter_mut()
-            .zip(&mut self.rows)
-            .take(V::LANES)
-            .enumerate()
-        {
-            *sum = row.lane_replace_and_sum(rest.take(self.width), lane::<V>(&max, index), &term);
-        }
+        V::Array::unroll(
+            #[inline(always)]
+            |row| {
+                self.lasts[row] = term(self.lasts[row], max.of(row)[0]);
+                [sums[row]] = without_overlap([self.lasts[row]], self.width);
+            },
+        );
+        self.map_bodies(
+            io,
+            #[inline(always)]
+            |row, scores| {
+                let term = term(scores, max.of(row)[0]);
+                sums[row] = sums[row] + term;
+                term
+            },
+        );
         io.read_back();
         fold_each(sums, V::add)
     }
@@ -80,26 +156,41 @@ impl<V: FloatVector> Layout<V> for Batch<V> {
         &self,
         mut io: InOut<V::Element>,
         of_rows: [V; N],
-        result: impl Fn(V, [V; N]) -> V + Copy,
+        result: impl Fn(V, [V; N]) -> V,
     ) {
-        let arrays = of_rows.map(V::to_array);
-        for (index, row) in self.rows.iter().take(V::LANES).enumerate() {
-            let mut of_row = of_rows;
-            for (value, array) in of_row.iter_mut().zip(&arrays) {
-                *value = lane::<V>(array, index);
-            }
-            row.write(io.take(self.width), of_row, result);
-        }
+        let values = PerRow::new(of_rows);
+        self.map_bodies(
+            &mut io,
+            #[inline(always)]
+            |row, scores| result(scores, values.of(row)),
+        );
+        io.for_each_row::<V>(
+            self.width,
+            #[inline(always)]
+            |row, mut io| result(self.lasts[row], values.of(row)).store_last(io.output()),
+        );
     }
 }
 
-#[inline(always)]
-fn next_row<'a, T>(scores: &mut &'a [T], width: usize) -> &'a [T] {
-    scores.split_off(..width).unwrap_or_default()
-}
+/// `N` values of each row.
+struct PerRow<V: FloatVector, const N: usize>([V::Array; N]);
 
-/// One lane's value in every lane.
-#[inline(always)]
-fn lane<V: Vector>(lanes: &V::Array, index: usize) -> V {
-    V::splat(lanes.as_ref()[index % V::LANES])
+impl<V: FloatVector, const N: usize> PerRow<V, N> {
+    #[inline(always)]
+    fn new(vectors: [V; N]) -> Self {
+        // In memory, a value is spread over the lanes by the load itself. Shuffles would compete
+        // with the arithmetic.
+        Self(core::hint::black_box(vectors.map(V::to_array)))
+    }
+
+    /// One row's values, in every lane.
+    #[inline(always)]
+    fn of(&self, row: usize) -> [V; N] {
+        let mut values = [V::zero(); N];
+        unroll::<N>(
+            #[inline(always)]
+            |index| values[index] = V::splat(self.0[index].as_ref()[row]),
+        );
+        values
+    }
 }

@@ -1,7 +1,7 @@
 //! Short rows side by side, one in each lane.
 
 use super::Layout;
-use crate::simd::{FloatVector, InOut, MAX_FLOAT_LANES, load_columns, store_columns};
+use crate::simd::{FloatVector, InOut, load_columns, store_columns, unroll};
 
 /// Rows of `W` scores as `W` vectors, all in registers. No lane idles and none needs folding.
 pub struct Columns<V, const W: usize>([V; W]);
@@ -23,24 +23,48 @@ impl<V: FloatVector, const W: usize> Layout<V> for Columns<V, W> {
         max
     }
 
+    /// Keeps a sum for each lane that a [`Row`](super::Row) would have, to add in its order.
     #[inline(always)]
     fn sums<const N: usize>(
         &self,
         _: &[V::Element],
         max: V,
-        terms: impl Fn(V, V) -> [V; N],
+        add: impl Fn([V; N], V, V) -> [V; N],
     ) -> [V; N] {
-        let mut columns = [self.0; N];
-        for (index, &scores) in self.0.iter().enumerate() {
-            for (columns, term) in columns.iter_mut().zip(terms(scores, max)) {
-                columns[index] = term;
-            }
-        }
-        let mut sums = [max; N];
-        for (sum, columns) in sums.iter_mut().zip(columns) {
-            *sum = sum_as_a_row_would(columns);
-        }
-        sums
+        // Adding -0.0 changes nothing, so the compiler drops those steps.
+        let mut lanes = [[V::splat((-0.0).into()); N]; W];
+        let body = (W - 1) / V::LANES * V::LANES;
+        unroll::<W>(
+            #[inline(always)]
+            |step| {
+                let column = (body + step) % W;
+                let lane = if column < body {
+                    column % V::LANES
+                } else {
+                    column - W.saturating_sub(V::LANES)
+                };
+                lanes[lane] = add(lanes[lane], self.0[column], max);
+            },
+        );
+        // Each round adds a block of lanes to its left neighbour.
+        unroll::<4>(
+            #[inline(always)]
+            |round| {
+                unroll::<W>(
+                    #[inline(always)]
+                    |lane| {
+                        if lane < V::LANES && lane.trailing_zeros() as usize == round {
+                            let left = lane - (1 << round);
+                            unroll::<N>(
+                                #[inline(always)]
+                                |sum| lanes[left][sum] = lanes[left][sum] + lanes[lane][sum],
+                            );
+                        }
+                    },
+                );
+            },
+        );
+        lanes[0]
     }
 
     #[inline(always)]
@@ -50,10 +74,16 @@ impl<V: FloatVector, const W: usize> Layout<V> for Columns<V, W> {
         max: V,
         term: impl Fn(V, V) -> V,
     ) -> V {
-        for column in &mut self.0 {
-            *column = term(*column, max);
-        }
-        sum_as_a_row_would(self.0)
+        unroll::<W>(
+            #[inline(always)]
+            |column| self.0[column] = term(self.0[column], max),
+        );
+        self.sums(
+            &[],
+            max,
+            #[inline(always)]
+            |[sum], term, _| [sum + term],
+        )[0]
     }
 
     #[inline(always)]
@@ -61,33 +91,13 @@ impl<V: FloatVector, const W: usize> Layout<V> for Columns<V, W> {
         &self,
         mut io: InOut<V::Element>,
         of_rows: [V; N],
-        result: impl Fn(V, [V; N]) -> V + Copy,
+        result: impl Fn(V, [V; N]) -> V,
     ) {
         let mut columns = self.0;
-        for column in &mut columns {
-            *column = result(*column, of_rows);
-        }
+        unroll::<W>(
+            #[inline(always)]
+            |column| columns[column] = result(columns[column], of_rows),
+        );
         store_columns(columns, io.output());
     }
-}
-
-/// Adds the columns in the order in which a [`Row`](super::Row) adds its scores: its last vector,
-/// then its body, then neighbouring lanes.
-#[inline(always)]
-fn sum_as_a_row_would<V: FloatVector, const W: usize>(columns: [V; W]) -> V {
-    // Adding -0.0 changes nothing, so the compiler drops those steps.
-    let mut lanes = [V::splat((-0.0).into()); MAX_FLOAT_LANES];
-    let body = (W - 1) / V::LANES * V::LANES;
-    for index in body..W {
-        lanes[index - W.saturating_sub(V::LANES)] = columns[index];
-    }
-    for index in 0..body {
-        lanes[index % V::LANES] = lanes[index % V::LANES] + columns[index];
-    }
-    for round in 1..=V::LANES.ilog2() {
-        for index in 0..V::LANES >> round {
-            lanes[index] = lanes[2 * index] + lanes[2 * index + 1];
-        }
-    }
-    lanes[0]
 }

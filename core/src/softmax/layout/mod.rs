@@ -1,7 +1,7 @@
 //! Ways to spread a group of rows over a vector's lanes.
 //!
 //! All of them add a row's terms in the same order, so a row's result has the same bits whichever
-//! layout takes it.
+//! layout takes it: the row's last vector, then its body, then neighbouring lanes.
 
 mod batch;
 mod columns;
@@ -9,9 +9,12 @@ mod row;
 
 pub use batch::Batch;
 pub use columns::Columns;
-pub use row::Row;
+pub use row::{LOOK_AHEAD, Row};
 
 use crate::simd::{FloatVector, InOut};
+
+/// How many vectors are added plainly before their sum joins a compensated one.
+pub const RUN: usize = 16;
 
 /// A group of rows on its way through the passes of a formula.
 ///
@@ -26,12 +29,12 @@ pub trait Layout<V: FloatVector> {
     /// Each row's maximum. That of a row with a NaN can be anything.
     fn max(&self, scores: &[V::Element]) -> V;
 
-    /// Each row's sums of `terms(score, max)`.
+    /// Each row's `N` sums, to which `add(sums, score, max)` adds one score's terms.
     fn sums<const N: usize>(
         &self,
         scores: &[V::Element],
         max: V,
-        terms: impl Fn(V, V) -> [V; N],
+        add: impl Fn([V; N], V, V) -> [V; N],
     ) -> [V; N];
 
     /// Each row's sum of `term(score, max)`. The terms take the scores' place for the next pass.
@@ -47,6 +50,17 @@ pub trait Layout<V: FloatVector> {
         &self,
         io: InOut<V::Element>,
         of_rows: [V; N],
-        result: impl Fn(V, [V; N]) -> V + Copy,
+        result: impl Fn(V, [V; N]) -> V,
     );
+}
+
+/// Clears the lanes of a row's last vector that its body covers too.
+#[inline(always)]
+fn without_overlap<V: FloatVector, const N: usize>(mut sums: [V; N], width: usize) -> [V; N] {
+    if V::LANES > 1 && width > V::LANES {
+        for sum in &mut sums {
+            *sum = sum.zero_unless(V::beyond_body(width));
+        }
+    }
+    sums
 }

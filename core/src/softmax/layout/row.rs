@@ -1,110 +1,19 @@
 //! One row, along the lanes.
 
-use super::Layout;
+use super::{Layout, RUN, without_overlap};
 use crate::math::CompensatedSum;
-use crate::simd::{Element, FloatVector, InOut};
-
-/// How many vectors are added plainly before their sum joins a compensated one.
-const RUN: usize = 16;
+use crate::simd::{Element, FloatVector, InOut, Lanes, fold, for_each_quad, prefetch};
 
 /// A row is whole vectors, which stay in memory, and a last one that ends where the row does.
 ///
 /// The last vector overlaps the others, so no load or store needs a mask. It is loaded before
 /// anything is written and stored after all else, and only sums must leave the overlap out.
-#[derive(Clone, Copy)]
 pub struct Row<V> {
     last: V,
 }
 
-impl<V: FloatVector> Row<V> {
-    /// [`Layout::max`], before the lanes are folded.
-    #[inline(always)]
-    pub fn lane_max(&self, scores: &[V::Element]) -> V {
-        V::combine_all(scores, self.last, V::fast_max)
-    }
-
-    /// [`Layout::sums`], before the lanes are folded.
-    #[inline(always)]
-    pub fn lane_sums<const N: usize>(
-        &self,
-        scores: &[V::Element],
-        max: V,
-        terms: &impl Fn(V, V) -> [V; N],
-    ) -> [V; N] {
-        let mut body = V::body(scores);
-        sum_in_runs(
-            scores.len(),
-            terms(self.last, max),
-            #[inline(always)]
-            |count, sums| {
-                for lanes in body.split_off(..count).unwrap_or_default() {
-                    for (sum, term) in sums.iter_mut().zip(terms(V::load(lanes), max)) {
-                        *sum = *sum + term;
-                    }
-                }
-            },
-        )
-    }
-
-    /// [`Layout::replace_and_sum`], before the lanes are folded.
-    #[inline(always)]
-    pub fn lane_replace_and_sum(
-        &mut self,
-        mut io: InOut<V::Element>,
-        max: V,
-        term: &impl Fn(V, V) -> V,
-    ) -> V {
-        self.last = term(self.last, max);
-        let len = io.len();
-        let mut body = io.body::<V>();
-        let [sum] = sum_in_runs(
-            len,
-            [self.last],
-            #[inline(always)]
-            |count, [sum]| {
-                body.take(count).map(
-                    #[inline(always)]
-                    |lanes| {
-                        let term = term(V::load(lanes), max);
-                        *sum = *sum + term;
-                        term.to_array()
-                    },
-                );
-            },
-        );
-        sum
-    }
-}
-
-/// Sums over a row of `len` scores, given the terms of its last vector. `add_next(count, sums)`
-/// adds those of the next `count` vectors of its body.
-#[inline(always)]
-fn sum_in_runs<V: FloatVector, const N: usize>(
-    len: usize,
-    mut sums: [V; N],
-    mut add_next: impl FnMut(usize, &mut [V; N]),
-) -> [V; N] {
-    for sum in &mut sums {
-        *sum = sum.zero_unless(V::beyond_body(len));
-    }
-    let vectors = len.saturating_sub(1) / V::LANES;
-    add_next(vectors % RUN, &mut sums);
-    if vectors >= RUN {
-        let mut totals = [CompensatedSum::new(V::zero()); N];
-        for (total, &sum) in totals.iter_mut().zip(&sums) {
-            *total = CompensatedSum::new(sum);
-        }
-        for _ in 0..vectors / RUN {
-            sums = [V::zero(); N];
-            add_next(RUN, &mut sums);
-            for (total, sum) in totals.iter_mut().zip(&mut sums) {
-                total.add(*sum);
-                *sum = total.value();
-            }
-        }
-    }
-    sums
-}
+/// How many bytes ahead a sum asks for memory, so that the next block arrives while it computes.
+pub const LOOK_AHEAD: usize = 16 << 10;
 
 impl<V: FloatVector> Layout<V> for Row<V> {
     const ROWS: usize = 1;
@@ -118,7 +27,21 @@ impl<V: FloatVector> Layout<V> for Row<V> {
 
     #[inline(always)]
     fn max(&self, scores: &[V::Element]) -> V {
-        self.lane_max(scores).fold(V::fast_max)
+        let mut max = self.last;
+        if V::LANES == 1 {
+            // Unrolling would only cost flash.
+            return V::body(scores)
+                .iter()
+                .fold(max, |max, score| V::load(score).fast_max(max));
+        }
+        for_each_quad(
+            scores,
+            #[inline(always)]
+            |[a, b, c, d]: [V; 4]| {
+                max = max.fast_max(a.fast_max(b).fast_max(c.fast_max(d)));
+            },
+        );
+        max.spread_max()
     }
 
     #[inline(always)]
@@ -126,13 +49,24 @@ impl<V: FloatVector> Layout<V> for Row<V> {
         &self,
         scores: &[V::Element],
         max: V,
-        terms: impl Fn(V, V) -> [V; N],
+        add: impl Fn([V; N], V, V) -> [V; N],
     ) -> [V; N] {
-        let mut sums = self.lane_sums(scores, max, &terms);
-        for sum in &mut sums {
-            *sum = sum.fold(V::add);
-        }
-        sums
+        let mut body = V::body(scores);
+        let of_last = add([V::zero(); N], self.last, max);
+        sum_in_runs(
+            scores.len(),
+            of_last,
+            #[inline(always)]
+            |count, mut sums| {
+                for lanes in body.split_off(..count).unwrap_or_default() {
+                    if count == RUN && size_of::<V>() >= 32 {
+                        prefetch(core::ptr::from_ref(lanes).wrapping_byte_add(LOOK_AHEAD));
+                    }
+                    sums = add(sums, V::load(lanes), max);
+                }
+                sums
+            },
+        )
     }
 
     #[inline(always)]
@@ -142,9 +76,27 @@ impl<V: FloatVector> Layout<V> for Row<V> {
         max: V,
         term: impl Fn(V, V) -> V,
     ) -> V {
-        let sum = self.lane_replace_and_sum(io.reborrow(), max, &term);
+        self.last = term(self.last, max);
+        let len = io.len();
+        let mut body = io.body::<V>();
+        let [sum] = sum_in_runs(
+            len,
+            [self.last],
+            #[inline(always)]
+            |count, [mut sum]| {
+                body.take(count).map(
+                    #[inline(always)]
+                    |lanes| {
+                        let term = term(V::load(lanes), max);
+                        sum = sum + term;
+                        term.to_array()
+                    },
+                );
+                [sum]
+            },
+        );
         io.read_back();
-        sum.fold(V::add)
+        sum
     }
 
     #[inline(always)]
@@ -152,12 +104,54 @@ impl<V: FloatVector> Layout<V> for Row<V> {
         &self,
         mut io: InOut<V::Element>,
         of_row: [V; N],
-        result: impl Fn(V, [V; N]) -> V + Copy,
+        result: impl Fn(V, [V; N]) -> V,
     ) {
-        io.body::<V>().map(
+        // Stores that cross cache lines are slow. So a long row's body starts at a vector's boundary,
+        // and its first vector overlaps that as its last one does.
+        let long = V::LANES > 1 && io.len() > RUN * V::LANES;
+        let first = V::Array::split(io.input())
+            .first()
+            .copied()
+            .filter(|_| long);
+        let gap = io.output().as_ptr().addr().wrapping_neg() % size_of::<V>();
+        let mut rest = io.reborrow();
+        rest.take(if long {
+            gap / size_of::<V::Element>()
+        } else {
+            0
+        });
+        rest.body::<V>().map(
             #[inline(always)]
             |lanes| result(V::load(lanes), of_row).to_array(),
         );
+        if let (Some(first), Some(output)) = (first, V::Array::split_mut(io.output()).first_mut()) {
+            *output = result(V::load(&first), of_row).to_array();
+        }
         result(self.last, of_row).store_last(io.output());
     }
+}
+
+/// Sums over a row of `len` scores, given the terms of its last vector. `add_next(count, sums)`
+/// adds those of the next `count` vectors of its body.
+#[inline(always)]
+fn sum_in_runs<V: FloatVector, const N: usize>(
+    len: usize,
+    of_last: [V; N],
+    mut add_next: impl FnMut(usize, [V; N]) -> [V; N],
+) -> [V; N] {
+    let vectors = len.saturating_sub(1) / V::LANES;
+    let mut sums = add_next(vectors % RUN, without_overlap(of_last, len));
+    let mut totals = [CompensatedSum::new(V::zero()); N];
+    for (total, sum) in totals.iter_mut().zip(sums) {
+        *total = CompensatedSum::new(sum);
+    }
+    for _ in 0..vectors / RUN {
+        for (total, run) in totals.iter_mut().zip(add_next(RUN, [V::zero(); N])) {
+            total.add(run);
+        }
+    }
+    for (sum, total) in sums.iter_mut().zip(totals) {
+        *sum = fold(total.value(), V::add);
+    }
+    sums
 }
