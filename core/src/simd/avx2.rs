@@ -156,6 +156,10 @@ macro_rules! floats {
             }
             #[inline(always)]
             fn load_partial(elements: &[$element], padding: $element) -> Self {
+                // An empty slice may point at no memory, and QEMU reads the masked lanes too.
+                if elements.is_empty() {
+                    return Self::splat(padding);
+                }
                 let lanes = Self::load(&Lanes::from_fn(|lane| lane as $element));
                 let within = Self::splat((elements.len() as u8).into()).not_at_most(lanes);
                 // SAFETY: as for `instructions!`, and only lanes within `elements` are read.
