@@ -64,12 +64,7 @@ fn hard_sums<T: Precision>() {
 }
 
 fn sixteen_million_scores<T: Precision>() {
-    // An emulated CPU would take minutes over this.
-    let len = if cfg!(target_arch = "x86_64") {
-        1 << 24
-    } else {
-        1 << 20
-    };
+    let len = 1 << 24;
     for row in hard_rows::<T>(len).take(2).chain([uniform(len + 3, 80.0)]) {
         check_row(&row, T::of(1.0));
     }

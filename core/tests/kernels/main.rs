@@ -1,5 +1,6 @@
 //! The score kernels against independent oracles, on every back end that the CPU has.
 
+mod backends;
 mod bounds;
 mod inputs;
 mod oracle;
