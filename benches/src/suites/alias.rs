@@ -41,6 +41,9 @@ pub fn run(runner: &mut dyn Runner) {
         case("f32, Zipf in order", &mut || {
             build(items, |items, _| zipf(items))
         });
+        case("f32, equal", &mut || {
+            build(items, |items, _| vec![0.1f32; items])
+        });
         case("f64, uniform", &mut || {
             build(items, |n, rng| converted(n, rng, f64::from))
         });

@@ -19,22 +19,35 @@ pub(super) fn pair_up(slots: &mut [u64]) {
     loop {
         while left >= UNITS {
             let Some((light, units)) = lights.next(slots) else {
-                break;
+                return finish_rest(slots, donor);
             };
             finish(slots, light, units, donor);
             left -= UNITS - units;
         }
+        // The units add up, so a donor that has run short is never the last.
         let Some((heavy, units)) = heavies.next(slots) else {
-            break;
+            return;
         };
-        if left < UNITS {
-            finish(slots, donor, left, heavy);
-        } else {
-            finish(slots, donor, 0, donor);
-        }
+        finish(slots, donor, left, heavy);
         (donor, left) = (heavy, left + units - UNITS);
     }
-    finish(slots, donor, 0, donor);
+}
+
+/// With no light item left, each pending item from `start` on exactly fills its own slot.
+#[inline(always)]
+fn finish_rest(slots: &mut [u64], start: usize) {
+    for (offset, slot) in slots
+        .get_mut(start..)
+        .unwrap_or_default()
+        .iter_mut()
+        .enumerate()
+    {
+        *slot = if *slot >= PENDING {
+            slot::new(0, start + offset)
+        } else {
+            *slot
+        };
+    }
 }
 
 fn finish(slots: &mut [u64], index: usize, own: u64, alias: usize) {
