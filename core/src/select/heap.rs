@@ -5,21 +5,25 @@ use core::hint::select_unpredictable;
 use crate::order::key_of;
 use crate::simd::Real;
 
-/// Keeps the best `indices.len()` of the indices that it is offered, which must ascend.
+/// Keeps the best `entries.len()` of the indices that it is offered.
 ///
-/// Once full, it is a binary heap with the worst at its root.
+/// Once full, it is a binary heap with the worst at its root. An entry is an index with as much of
+/// its score's key as fits above it, so most comparisons need no look at the scores.
 pub struct Best<'a, T> {
     scores: &'a [T],
-    indices: &'a mut [usize],
+    entries: &'a mut [usize],
     len: usize,
+    index_mask: usize,
 }
 
 impl<'a, T: Real> Best<'a, T> {
-    pub fn new(scores: &'a [T], indices: &'a mut [usize]) -> Self {
+    pub fn new(scores: &'a [T], entries: &'a mut [usize]) -> Self {
+        let index_mask = usize::MAX.unbounded_shr(scores.len().leading_zeros());
         Self {
             scores,
-            indices,
+            entries,
             len: 0,
+            index_mask,
         }
     }
 
@@ -27,69 +31,81 @@ impl<'a, T: Real> Best<'a, T> {
     #[inline]
     pub fn worst(&self) -> Option<T> {
         let root = self
-            .indices
+            .entries
             .first()
-            .filter(|_| self.len == self.indices.len())?;
-        self.scores.get(*root).copied()
+            .filter(|_| self.len == self.entries.len())?;
+        self.scores.get(root & self.index_mask).copied()
     }
 
     pub fn offer(&mut self, index: usize) {
-        if let Some(free) = self.indices.get_mut(self.len) {
-            *free = index;
+        let key_top = (self.key(index) << (64 - T::BITS) >> (64 - usize::BITS)) as usize;
+        let entry = key_top & !self.index_mask | index;
+        if let Some(free) = self.entries.get_mut(self.len) {
+            *free = entry;
             self.len += 1;
-            if self.len == self.indices.len() {
+            if self.len == self.entries.len() {
                 (0..self.len / 2)
                     .rev()
                     .for_each(|place| self.sink(place, self.at(place)));
             }
-        } else if self.rank(index) < self.rank(self.at(0)) {
-            self.sink(0, index);
+        } else if self.is_worse(self.at(0), entry) {
+            self.sink(0, entry);
         }
     }
 
-    /// Leaves a full buffer best first.
+    /// Leaves the indices in a full buffer, best first.
     pub fn sort(mut self) {
-        while self.len > 1 {
+        while self.len > 0 {
             self.len -= 1;
             let (worst, displaced) = (self.at(0), self.at(self.len));
-            self.put(self.len, worst);
             self.sink(0, displaced);
+            self.put(self.len, worst & self.index_mask);
         }
     }
 
-    /// Puts `index` at `place` or below it, moving worse ones up.
-    fn sink(&mut self, mut place: usize, index: usize) {
-        let rank = self.rank(index);
+    /// Puts `entry` at `place` or below it, moving worse ones up.
+    #[inline]
+    fn sink(&mut self, mut place: usize, entry: usize) {
         while 2 * place + 1 < self.len {
             let (left, right) = (2 * place + 1, (2 * place + 2).min(self.len - 1));
-            let (left_rank, right_rank) = (self.rank(self.at(left)), self.rank(self.at(right)));
-            if (left_rank < rank) & (right_rank < rank) {
+            let (of_left, of_right) = (self.at(left), self.at(right));
+            let go_right = self.is_worse(of_right, of_left);
+            let child = select_unpredictable(go_right, of_right, of_left);
+            if self.is_worse(entry, child) {
                 break;
             }
-            let child = select_unpredictable(right_rank > left_rank, right, left);
-            self.put(place, self.at(child));
-            place = child;
+            self.put(place, child);
+            place = select_unpredictable(go_right, right, left);
         }
-        self.put(place, index);
+        self.put(place, entry);
     }
 
-    /// Lower is better, and no two are equal.
     #[inline(always)]
-    fn rank(&self, index: usize) -> u128 {
-        let key = self.scores.get(index).map_or(0, |&score| key_of(score));
-        u128::from(key) << 64 | index as u128
+    fn is_worse(&self, a: usize, b: usize) -> bool {
+        let whole_key_fits = T::BITS <= self.index_mask.leading_zeros();
+        if whole_key_fits || a ^ b > self.index_mask {
+            a > b
+        } else {
+            (self.key(a), a) > (self.key(b), b)
+        }
+    }
+
+    fn key(&self, entry: usize) -> u64 {
+        self.scores
+            .get(entry & self.index_mask)
+            .map_or(0, |&score| key_of(score))
     }
 
     // Places are always within the buffer. These two say so in a way that cannot panic.
     #[inline(always)]
     fn at(&self, place: usize) -> usize {
-        self.indices.get(place).copied().unwrap_or_default()
+        self.entries.get(place).copied().unwrap_or_default()
     }
 
     #[inline(always)]
-    fn put(&mut self, place: usize, index: usize) {
-        if let Some(slot) = self.indices.get_mut(place) {
-            *slot = index;
+    fn put(&mut self, place: usize, entry: usize) {
+        if let Some(slot) = self.entries.get_mut(place) {
+            *slot = entry;
         }
     }
 }

@@ -18,7 +18,7 @@ const CLASSES: usize = 256;
 pub fn find_top_k<T: Real>(backend: Backend, scores: &[T], indices: &mut [usize]) -> usize {
     let k = indices.len().min(scores.len());
     if let Some(indices @ [_, ..]) = indices.get_mut(..k) {
-        let bar = if HAS_VECTORS && scores.len() / 2 > k {
+        let bar = if HAS_VECTORS && scores.len() / 2 > k.max(8) {
             backend.run(Bar { scores, k })
         } else {
             T::LOWEST

@@ -2,9 +2,9 @@
 //!
 //! Each takes the rows' maxima, which may be -inf. Only [`rest`] takes +inf.
 
-use super::layout::Layout;
+use super::layout::{Layout, Row};
 use crate::math::{Temperature, exp, exp_factors, floor_of_factors, ln_1p};
-use crate::simd::{FloatVector, InOut, Lane, Real, Vector};
+use crate::simd::{Element, FloatVector, InOut, Lane, Real, Vector};
 
 /// Writes `exp((score - max) / t)` over its sum.
 #[inline(always)]
@@ -81,11 +81,11 @@ pub fn rest<V: FloatVector, L: Layout<V>>(
         finite(max),
         #[inline(always)]
         |[lower, ties], score, max| {
-            let tie = score.equal(max);
+            let is_lower = max.not_at_most(score);
             let [power, fraction] = exp_factors(score - max, temperature);
             [
-                V::select(tie, lower, power.mul_add(fraction, lower)),
-                ties + V::one().zero_unless(tie),
+                V::select(is_lower, power.mul_add(fraction, lower), lower),
+                V::select(is_lower, ties, ties + V::one()),
             ]
         },
     );
@@ -95,25 +95,30 @@ pub fn rest<V: FloatVector, L: Layout<V>>(
     lower + (ties - V::one()).fast_max(V::zero())
 }
 
-/// [`rest`] with an error relative to `1 + rest`, which will do for part of a row whose maximum
-/// lies elsewhere.
+/// The [`rest`] of a block of a row whose maximum lies in another block, so that an error relative
+/// to `1 + rest` will do. And the maximum of `next`, no longer a block, whose loads hide behind the
+/// arithmetic.
 #[inline(always)]
-pub fn rough_rest<V: FloatVector>(
-    rows: &impl Layout<V>,
+pub fn rough_rest_and_next_max<V: FloatVector>(
     scores: &[V::Element],
     max: V,
+    next: &[V::Element],
     temperature: Temperature<V::Element>,
-) -> V {
-    let [sum] = rows.sums(
+) -> [V; 2] {
+    let mut next_max = V::load_last(next, Element::LOWEST);
+    let (ahead, last, mut place) = (V::body(next), next_max.to_array(), 0);
+    let [sum] = Row::load(scores, scores.len()).sums(
         scores,
         finite(max),
         #[inline(always)]
         |[sum], score, max| {
+            next_max = next_max.fast_max(V::load(ahead.get(place).unwrap_or(&last)));
+            place += 1;
             let [power, fraction] = exp_factors(score - max, temperature);
             [power.mul_add(fraction, sum)]
         },
     );
-    V::zero().fast_max(sum - V::one())
+    [V::zero().fast_max(sum - V::one()), next_max.spread_max()]
 }
 
 /// Logsumexp of two scores.

@@ -22,7 +22,7 @@ impl<T: Real, const LOG: bool> Job for Normalize<'_, T, LOG> {
 
     /// Softmax keeps its terms, which beats working them out twice until they outgrow the caches.
     const LONG: usize = if LOG {
-        RunningLogSumExp::<T>::BLOCK
+        2 * RunningLogSumExp::<T>::BLOCK
     } else {
         (16 << 20) / size_of::<T>()
     };
@@ -130,7 +130,7 @@ impl<'a, T> LogSumExp<'a, T> {
 impl<T: Real> Job for LogSumExp<'_, T> {
     type Score = T;
 
-    const LONG: usize = RunningLogSumExp::<T>::BLOCK;
+    const LONG: usize = 2 * RunningLogSumExp::<T>::BLOCK;
 
     #[inline(always)]
     fn len(&self) -> usize {

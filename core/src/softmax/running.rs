@@ -2,8 +2,8 @@
 
 use core::{fmt, mem};
 
-use super::formulas::{rest, rough_rest};
-use super::layout::{LOOK_AHEAD, Layout, Row};
+use super::formulas::{rest, rough_rest_and_next_max};
+use super::layout::{Layout, Row};
 use crate::Float;
 use crate::math::{CompensatedSum, Temperature, ln_1p};
 use crate::simd::{Backend, Isa, Kernel, Lane, Real, Vector};
@@ -44,8 +44,8 @@ impl<T: Float> RunningLogSumExp<T> {
 }
 
 impl<T: Real> RunningLogSumExp<T> {
-    /// A block's second pass finds it still in the first-level cache.
-    pub(crate) const BLOCK: usize = LOOK_AHEAD / size_of::<T>();
+    /// Long enough to pay for a merge, short enough for its second pass to find it in cache.
+    pub(crate) const BLOCK: usize = (32 << 10) / size_of::<T>();
 
     /// The logsumexp of no scores, -inf.
     pub fn new() -> Self {
@@ -68,23 +68,34 @@ impl<T: Real> RunningLogSumExp<T> {
     /// Only the block with the greatest maximum needs the slower, exact sum. So the best block yet
     /// is held back, and summed roughly once another has beaten it.
     pub(crate) fn of(backend: Backend, scores: &[T], temperature: Temperature<T>) -> Self {
-        let mut blocks = scores.chunks(Self::BLOCK).map(|scores| Block {
+        let mut blocks = scores.chunks(Self::BLOCK);
+        let mut next_block = || blocks.next().unwrap_or_default();
+        let with_max = |scores| Block {
             scores,
             max: backend.run(Max(scores)),
             temperature,
-        });
-        let mut sum = Self::new();
-        let Some(mut best) = blocks.next() else {
-            return sum;
         };
-        for mut block in blocks {
+        let (mut best, mut block) = (with_max(next_block()), with_max(next_block()));
+        let mut sum = Self::new();
+        while !block.scores.is_empty() {
             if block.max > best.max {
                 mem::swap(&mut block, &mut best);
             }
-            let exact = block.max == T::HIGHEST;
-            sum.merge_at(&block.sum(backend, exact), temperature);
+            let next = next_block();
+            let [mut rest, next_max] = backend.run(RoughRest {
+                block: &block,
+                next,
+            });
+            if block.max == T::HIGHEST {
+                rest = backend.run(ExactRest(&block));
+            }
+            sum.merge_at(&Self::from_max_and_rest(block.max, rest), temperature);
+            (block.scores, block.max) = (next, next_max);
         }
-        sum.merge_at(&best.sum(backend, true), temperature);
+        sum.merge_at(
+            &Self::from_max_and_rest(best.max, backend.run(ExactRest(&best))),
+            temperature,
+        );
         sum
     }
 
@@ -174,18 +185,9 @@ struct Block<'a, T> {
     temperature: Temperature<T>,
 }
 
-impl<T: Real> Block<'_, T> {
-    fn sum(&self, backend: Backend, exact: bool) -> RunningLogSumExp<T> {
-        RunningLogSumExp::from_max_and_rest(self.max, backend.run(Rest { block: self, exact }))
-    }
-}
+struct ExactRest<'a, T>(&'a Block<'a, T>);
 
-struct Rest<'a, T> {
-    block: &'a Block<'a, T>,
-    exact: bool,
-}
-
-impl<T: Real> Kernel for Rest<'_, T> {
+impl<T: Real> Kernel for ExactRest<'_, T> {
     type Output = T;
 
     #[inline(always)]
@@ -194,16 +196,29 @@ impl<T: Real> Kernel for Rest<'_, T> {
             scores,
             max,
             temperature,
+        } = *self.0;
+        let row = Row::<T::Floats<I>>::load(scores, scores.len());
+        rest(&row, scores, Vector::splat(max), temperature).first()
+    }
+}
+
+struct RoughRest<'a, T> {
+    block: &'a Block<'a, T>,
+    next: &'a [T],
+}
+
+impl<T: Real> Kernel for RoughRest<'_, T> {
+    type Output = [T; 2];
+
+    #[inline(always)]
+    fn run<I: Isa>(self) -> [T; 2] {
+        let Block {
+            scores,
+            max,
+            temperature,
         } = *self.block;
-        let (row, max) = (
-            Row::<T::Floats<I>>::load(scores, scores.len()),
-            Vector::splat(max),
-        );
-        let rest = if self.exact {
-            rest(&row, scores, max, temperature)
-        } else {
-            rough_rest(&row, scores, max, temperature)
-        };
-        rest.first()
+        let [rest, next_max] =
+            rough_rest_and_next_max(scores, T::Floats::<I>::splat(max), self.next, temperature);
+        [rest.first(), next_max.first()]
     }
 }

@@ -58,7 +58,9 @@ fn hard_rows<T: Precision>(len: usize) -> impl Iterator<Item = Vec<T>> {
 }
 
 fn hard_sums<T: Precision>() {
-    for len in [255, 257, 1000, 2049, 4096, 4097, 50_257, 300_001] {
+    for len in [
+        255, 257, 1000, 2049, 4097, 8193, 16_384, 16_385, 50_257, 300_001,
+    ] {
         hard_rows::<T>(len).for_each(|row| check_row(&row, T::of(1.0)));
     }
 }

@@ -17,7 +17,7 @@ fn any_alignment<T: Precision>() {
     ];
     let guard = T::of(7.0);
     for backend in Backend::available() {
-        for len in (0..=300).chain([600, 1031, 9001]) {
+        for len in (0..=300).chain([600, 1031, 17_001]) {
             let scores = uniform::<T>(len, 10.0);
             for (in_place, into) in kernels {
                 let mut right = scores.clone();
@@ -41,7 +41,7 @@ fn any_alignment<T: Precision>() {
 
 fn rows_of_any_width<T: Precision>() {
     for backend in Backend::available() {
-        for width in (1..=300).chain([1000, 5000]) {
+        for width in (1..=300).chain([1000, 17_000]) {
             // Enough rows for two groups and some left over.
             let scores = sprinkled::<T>(width * 37, 2 * width as u64 + 1);
             check_matrix(backend, &scores, width);

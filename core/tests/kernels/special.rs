@@ -45,13 +45,13 @@ fn long_rows<T: Precision>() {
     for special in SPECIALS {
         for stretch in [
             0..1,
-            9000..9001,
-            12_999..13_000,
-            0..9000,
-            3000..13_000,
-            0..13_000,
+            19_000..19_001,
+            42_999..43_000,
+            0..19_000,
+            3000..43_000,
+            0..43_000,
         ] {
-            let mut scores = uniform::<T>(13_000, 4.0);
+            let mut scores = uniform::<T>(43_000, 4.0);
             scores[stretch].fill(T::of(special));
             check_row(&scores, T::of(1.0));
         }

@@ -89,7 +89,7 @@ impl<V: FloatVector> Layout<V> for Batch<V> {
         &self,
         scores: &[V::Element],
         max: V,
-        add: impl Fn([V; N], V, V) -> [V; N],
+        mut add: impl FnMut([V; N], V, V) -> [V; N],
     ) -> [V; N] {
         let max = PerRow::new([max]);
         let mut of_rows = [[V::zero(); N]; MAX_FLOAT_LANES];

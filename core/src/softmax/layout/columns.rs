@@ -29,7 +29,7 @@ impl<V: FloatVector, const W: usize> Layout<V> for Columns<V, W> {
         &self,
         _: &[V::Element],
         max: V,
-        add: impl Fn([V; N], V, V) -> [V; N],
+        mut add: impl FnMut([V; N], V, V) -> [V; N],
     ) -> [V; N] {
         // Adding -0.0 changes nothing, so the compiler drops those steps.
         let mut lanes = [[V::splat((-0.0).into()); N]; W];

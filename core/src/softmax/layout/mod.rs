@@ -9,7 +9,7 @@ mod row;
 
 pub use batch::Batch;
 pub use columns::Columns;
-pub use row::{LOOK_AHEAD, Row};
+pub use row::Row;
 
 use crate::simd::{FloatVector, InOut};
 
@@ -34,7 +34,7 @@ pub trait Layout<V: FloatVector> {
         &self,
         scores: &[V::Element],
         max: V,
-        add: impl Fn([V; N], V, V) -> [V; N],
+        add: impl FnMut([V; N], V, V) -> [V; N],
     ) -> [V; N];
 
     /// Each row's sum of `term(score, max)`. The terms take the scores' place for the next pass.

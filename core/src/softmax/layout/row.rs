@@ -2,7 +2,7 @@
 
 use super::{Layout, RUN, without_overlap};
 use crate::math::CompensatedSum;
-use crate::simd::{Element, FloatVector, InOut, Lanes, fold, for_each_quad, prefetch};
+use crate::simd::{Element, FloatVector, InOut, Lanes, fold, for_each_quad};
 
 /// A row is whole vectors, which stay in memory, and a last one that ends where the row does.
 ///
@@ -11,9 +11,6 @@ use crate::simd::{Element, FloatVector, InOut, Lanes, fold, for_each_quad, prefe
 pub struct Row<V> {
     last: V,
 }
-
-/// How many bytes ahead a sum asks for memory, so that the next block arrives while it computes.
-pub const LOOK_AHEAD: usize = 16 << 10;
 
 impl<V: FloatVector> Layout<V> for Row<V> {
     const ROWS: usize = 1;
@@ -49,7 +46,7 @@ impl<V: FloatVector> Layout<V> for Row<V> {
         &self,
         scores: &[V::Element],
         max: V,
-        add: impl Fn([V; N], V, V) -> [V; N],
+        mut add: impl FnMut([V; N], V, V) -> [V; N],
     ) -> [V; N] {
         let mut body = V::body(scores);
         let of_last = add([V::zero(); N], self.last, max);
@@ -59,9 +56,6 @@ impl<V: FloatVector> Layout<V> for Row<V> {
             #[inline(always)]
             |count, mut sums| {
                 for lanes in body.split_off(..count).unwrap_or_default() {
-                    if count == RUN && size_of::<V>() >= 32 {
-                        prefetch(core::ptr::from_ref(lanes).wrapping_byte_add(LOOK_AHEAD));
-                    }
                     sums = add(sums, V::load(lanes), max);
                 }
                 sums
