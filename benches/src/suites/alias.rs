@@ -4,12 +4,12 @@ use std::hint::black_box;
 use std::rc::Rc;
 
 use logitkit::{AliasSampler, Weight, Xoshiro256PlusPlus};
+use logitkit_rten_softmax::rten_softmax;
 use rand::distr::weighted::WeightedIndex;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_distr::Distribution;
 use rand_distr::weighted::{AliasableWeight, WeightedAliasIndex};
-use rten_simd::SimdOp;
 
 use crate::{Case, Role, Runner, timed};
 
@@ -201,7 +201,7 @@ fn from_logits(items: usize) -> Case<'static> {
         8.0 * uniform
     });
     let softmax = |mut logits: Vec<f32>| {
-        rten_vecmath::Softmax::new_mut(&mut logits).dispatch();
+        rten_softmax(&mut logits);
         logits
     };
     let ours = AliasSampler::from_logits(&logits).unwrap().probability(0);

@@ -3,10 +3,10 @@
 use std::hint::black_box;
 
 use logitkit::{Backend, SamplingOptions, Xoshiro256PlusPlus, logit_scratch_len};
+use logitkit_rten_softmax::rten_softmax;
 use rand::distr::weighted::WeightedIndex;
 use rand::{RngExt, SeedableRng};
 use rand_distr::{Distribution, Normal};
-use rten_simd::SimdOp;
 
 use crate::{Case, Role, Runner, timed};
 
@@ -189,17 +189,17 @@ fn case(
             Role::Peer,
             "rten softmax + WeightedIndex",
             Box::new(|row, rng| {
-                let probabilities = rten_vecmath::Softmax::new_mut(row).dispatch();
-                WeightedIndex::new(&*probabilities).unwrap().sample(rng)
+                rten_softmax(row);
+                WeightedIndex::new(&*row).unwrap().sample(rng)
             }),
         );
         enter(
             Role::Reference,
             "rten softmax + a running sum",
             Box::new(|row, rng| {
-                let probabilities = rten_vecmath::Softmax::new_mut(row).dispatch();
+                rten_softmax(row);
                 let mut left: f32 = rng.random();
-                let index = probabilities.iter().position(|p| {
+                let index = row.iter().position(|p| {
                     left -= p;
                     left < 0.0
                 });
@@ -277,7 +277,7 @@ impl Sorter {
         for (logit, key) in ranked.iter_mut().zip(&*keys) {
             *logit = f32::from_bits(flip((key >> 32) as u32));
         }
-        let ranked = rten_vecmath::Softmax::new_mut(ranked).dispatch();
+        rten_softmax(ranked);
         let (least, mut sum, mut kept) = (ranked[0] * min_p, 0.0, 0);
         while kept < ranked.len() && sum < top_p && ranked[kept] >= least {
             sum += ranked[kept];
