@@ -5,6 +5,7 @@ mod distinct;
 mod logits;
 mod mlf;
 mod scores;
+mod through_c;
 
 use crate::Runner;
 
@@ -15,4 +16,5 @@ pub fn all(runner: &mut dyn Runner) {
     distinct::run(runner);
     logits::run(runner);
     mlf::run(runner);
+    through_c::run(runner);
 }

@@ -1,0 +1,436 @@
+//! Each operation through the shared C library, with the same call in Rust as its peer.
+//!
+//! It runs when `LOGITKIT_C_LIBRARY` names the library. A call goes through a function pointer, as
+//! a C program's does. The C library's own tests check the answers.
+
+#![allow(unsafe_code, reason = "it calls the C library")]
+
+use std::cell::RefCell;
+use std::hint::black_box;
+use std::rc::Rc;
+use std::{env, fs, ptr};
+
+use libloading::Library;
+use logitkit::mlf::{FrameLabels, FrameOptions, ReadOptions, StateList};
+use logitkit::{self as kit, SamplingOptions, Xoshiro256PlusPlus, quantized, rows};
+use rand::{RngExt, SeedableRng};
+
+use crate::corpus::Shape;
+use crate::{Case, Role, Runner, timed};
+
+/// Hands the cases of the C library to `runner`.
+pub fn run(runner: &mut dyn Runner) {
+    let Some(path) = env::var_os("LOGITKIT_C_LIBRARY") else {
+        return;
+    };
+    // SAFETY: the library is logitkit's, which runs nothing when it is loaded.
+    let library = unsafe { Library::new(path) }.expect("LOGITKIT_C_LIBRARY names a library");
+    for len in [10, 100, 1000, 50_000, 1_000_000] {
+        let mut bench = Bench {
+            runner,
+            library: &library,
+            len,
+        };
+        softmax(&mut bench);
+        select(&mut bench);
+        weighted(&mut bench);
+        logits(&mut bench);
+    }
+    for len in [10_000, 10_000_000] {
+        labels(&mut Bench {
+            runner,
+            library: &library,
+            len,
+        });
+    }
+}
+
+/// A call of a C function, as a closure over the state. The arguments give its signature.
+macro_rules! c {
+    ($bench:ident, |$state:tt: $kind:ty| $name:ident($($argument:expr),*)) => {{
+        let function: extern "C" fn($(c!(@infer $argument)),*) -> i32 = $bench.find(stringify!($name));
+        move |$state: &mut $kind| assert!(function($($argument),*) == 0)
+    }};
+    (@infer $argument:expr) => { _ };
+}
+
+/// Room for any struct of logitkit.h.
+type Struct = [usize; 8];
+
+struct Bench<'a> {
+    runner: &'a mut dyn Runner,
+    library: &'a Library,
+    len: usize,
+}
+
+impl Bench<'_> {
+    fn find<F: Copy>(&self, name: &str) -> F {
+        // SAFETY: each caller passes what logitkit.h asks for, in buffers that outlive the call.
+        *unsafe { self.library.get(name) }.expect("the library has the function")
+    }
+
+    fn values<T>(&self, from_unit: impl Fn(f32) -> T) -> Vec<T> {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        (0..self.len).map(|_| from_unit(rng.random())).collect()
+    }
+
+    fn scores(&self) -> Vec<f32> {
+        self.values(|unit| 16.0 * unit - 8.0)
+    }
+
+    /// Times both calls on one state, so that alignment favours neither. An item is a call.
+    fn compare<S, R>(
+        &mut self,
+        operation: &str,
+        state: S,
+        rust: impl Fn(&mut S) -> R + Copy,
+        c: impl Fn(&mut S) + Copy,
+    ) {
+        self.compare_calls(operation, 20_000_usize.div_ceil(self.len), state, rust, c);
+    }
+
+    fn compare_calls<S, R>(
+        &mut self,
+        operation: &str,
+        calls: usize,
+        state: S,
+        rust: impl Fn(&mut S) -> R + Copy,
+        c: impl Fn(&mut S) + Copy,
+    ) {
+        let target = (self.len >= 100).then_some(0.91);
+        let state = Rc::new(RefCell::new(state));
+        let (operation, input) = (format!("through C: {operation}"), self.len.to_string());
+        self.runner.case(&operation, &input, &mut || {
+            let mut case = Case::new(calls, target);
+            case.add(Role::Ours, "C", repeated(calls, state.clone(), c));
+            case.add(Role::Peer, "Rust", repeated(calls, state.clone(), rust));
+            case
+        });
+    }
+}
+
+fn repeated<S, R>(
+    calls: usize,
+    state: Rc<RefCell<S>>,
+    call: impl Fn(&mut S) -> R,
+) -> impl FnMut() -> std::time::Duration {
+    move || {
+        let state = &mut *state.borrow_mut();
+        timed(|| (0..calls).for_each(|_| drop(black_box(call(black_box(state))))))
+    }
+}
+
+/// An input and an output.
+type Pair<T, U = T> = (Vec<T>, Vec<U>);
+
+fn softmax(bench: &mut Bench) {
+    let n = bench.len;
+    let pair = (bench.scores(), bench.scores());
+    let c = c!(bench, |(x, y): Pair<f32>| logitkit_softmax_f32(
+        x.as_ptr(),
+        n,
+        1.0_f32,
+        y.as_mut_ptr()
+    ));
+    bench.compare("softmax", pair.clone(), |(x, y)| kit::softmax_into(x, y), c);
+    let c = c!(bench, |x: Vec<f32>| logitkit_softmax_f32(
+        x.as_ptr(),
+        n,
+        1.0_f32,
+        x.as_mut_ptr()
+    ));
+    bench.compare("softmax in place", bench.scores(), |x| kit::softmax(x), c);
+    let c = c!(bench, |(x, y): Pair<f32>| logitkit_log_softmax_f32(
+        x.as_ptr(),
+        n,
+        1.0_f32,
+        y.as_mut_ptr()
+    ));
+    bench.compare(
+        "log_softmax",
+        pair.clone(),
+        |(x, y)| kit::log_softmax_into(x, y),
+        c,
+    );
+    let c = c!(bench, |(x, y): Pair<f32>| logitkit_logsumexp_f32(
+        x.as_ptr(),
+        n,
+        y.as_mut_ptr()
+    ));
+    bench.compare("logsumexp", pair.clone(), |(x, _)| kit::logsumexp(x), c);
+
+    let c = c!(bench, |(x, y): Pair<f32>| logitkit_rows_softmax_f32(
+        x.as_ptr(),
+        n,
+        10_usize,
+        1.0_f32,
+        y.as_mut_ptr()
+    ));
+    bench.compare(
+        "rows_softmax",
+        pair.clone(),
+        |(x, y)| rows::softmax_into(x, black_box(10), y),
+        c,
+    );
+    let c = c!(bench, |(x, y): Pair<f32>| logitkit_rows_log_softmax_f32(
+        x.as_ptr(),
+        n,
+        10_usize,
+        1.0_f32,
+        y.as_mut_ptr()
+    ));
+    bench.compare(
+        "rows_log_softmax",
+        pair,
+        |(x, y)| rows::log_softmax_into(x, black_box(10), y),
+        c,
+    );
+    let c = c!(bench, |(x, y): Pair<f32>| logitkit_rows_logsumexp_f32(
+        x.as_ptr(),
+        n,
+        10_usize,
+        y.as_mut_ptr(),
+        y.len()
+    ));
+    bench.compare(
+        "rows_logsumexp",
+        (bench.scores(), vec![0.0; n / 10]),
+        |(x, y)| rows::logsumexp(x, black_box(10), y),
+        c,
+    );
+
+    let doubles = bench.values(|unit| f64::from(16.0 * unit));
+    let c = c!(bench, |(x, y): Pair<f64>| logitkit_softmax_f64(
+        x.as_ptr(),
+        n,
+        1.0_f64,
+        y.as_mut_ptr()
+    ));
+    bench.compare(
+        "softmax f64",
+        (doubles.clone(), doubles),
+        |(x, y)| kit::softmax_into(x, y),
+        c,
+    );
+    let bytes = bench.values(|unit| (255.0 * unit - 128.0) as i8);
+    let c = c!(bench, |(x, y): Pair<i8>| logitkit_softmax_i8(
+        x.as_ptr(),
+        n,
+        0.1_f32,
+        y.as_mut_ptr()
+    ));
+    bench.compare(
+        "softmax i8",
+        (bytes.clone(), bytes),
+        |(x, y)| quantized::softmax_into(x, black_box(0.1), y),
+        c,
+    );
+}
+
+fn select(bench: &mut Bench) {
+    let (n, scores) = (bench.len, bench.scores());
+    let with_indices = |count| (scores.clone(), vec![0; count]);
+    let c = c!(bench, |(x, y): Pair<f32, usize>| logitkit_argmax_f32(
+        x.as_ptr(),
+        n,
+        y.as_mut_ptr()
+    ));
+    bench.compare("argmax", with_indices(1), |(x, _)| kit::argmax(x), c);
+    let c = c!(bench, |(x, y): Pair<f32, usize>| logitkit_argmin_f32(
+        x.as_ptr(),
+        n,
+        y.as_mut_ptr()
+    ));
+    bench.compare("argmin", with_indices(1), |(x, _)| kit::argmin(x), c);
+    let c = c!(bench, |(x, y): Pair<f32, usize>| logitkit_rows_argmax_f32(
+        x.as_ptr(),
+        n,
+        10_usize,
+        y.as_mut_ptr(),
+        y.len()
+    ));
+    bench.compare(
+        "rows_argmax",
+        with_indices(n / 10),
+        |(x, y)| rows::argmax(x, black_box(10), y),
+        c,
+    );
+    let c = c!(bench, |(x, y): Pair<f32, usize>| logitkit_top_k_f32(
+        x.as_ptr(),
+        n,
+        y.as_mut_ptr(),
+        y.len()
+    ));
+    bench.compare(
+        "top_k",
+        with_indices(40.min(n / 2)),
+        |(x, y)| kit::top_k(x, y),
+        c,
+    );
+}
+
+/// A sampler's memory, and its struct and generator on each side. A zeroed C generator is seed 0.
+struct Sampler<T> {
+    values: Vec<f32>,
+    storage: Vec<T>,
+    draws: Vec<u32>,
+    rng: Xoshiro256PlusPlus,
+    c_rng: Struct,
+    c_struct: Struct,
+    index: usize,
+}
+
+impl<T: Clone + Default> Sampler<T> {
+    fn new(values: Vec<f32>, storage: usize, draws: usize) -> Self {
+        Self {
+            values,
+            storage: vec![T::default(); storage],
+            draws: vec![0; draws],
+            rng: Xoshiro256PlusPlus::seed_from_u64(0),
+            c_rng: [0; 8],
+            c_struct: [0; 8],
+            index: 0,
+        }
+    }
+}
+
+fn weighted(bench: &mut Bench) {
+    let (n, weights) = (bench.len, bench.values(|unit| unit));
+
+    let build = c!(bench, |s: Sampler<u64>| logitkit_alias_build_f32(
+        s.values.as_ptr(),
+        n,
+        s.storage.as_mut_ptr(),
+        n,
+        &raw mut s.c_struct
+    ));
+    let built = || {
+        let mut sampler = Sampler::new(weights.clone(), n, 100);
+        build(&mut sampler);
+        sampler
+    };
+    bench.compare(
+        "alias_build",
+        built(),
+        |s| kit::AliasTable::new(&s.values, &mut s.storage).is_ok(),
+        build,
+    );
+    let table = &kit::AliasTable::new(&weights, vec![0; n]).unwrap();
+    let c = c!(bench, |s: Sampler<u64>| logitkit_alias_fill(
+        &raw const s.c_struct,
+        &raw mut s.c_rng,
+        s.draws.as_mut_ptr(),
+        s.draws.len()
+    ));
+    bench.compare_calls(
+        "alias_fill of 100",
+        1000,
+        built(),
+        |s| table.fill(&mut s.rng, &mut s.draws),
+        c,
+    );
+    let c = c!(bench, |s: Sampler<u64>| logitkit_alias_sample(
+        &raw const s.c_struct,
+        &raw mut s.c_rng,
+        &raw mut s.index
+    ));
+    bench.compare_calls(
+        "alias_sample",
+        100_000,
+        built(),
+        |s| table.sample(&mut s.rng),
+        c,
+    );
+
+    let room = kit::distinct_storage_len(n);
+    let build = c!(bench, |s: Sampler<f64>| logitkit_distinct_build_f32(
+        s.values.as_ptr(),
+        n,
+        s.storage.as_mut_ptr(),
+        room,
+        &raw mut s.c_struct
+    ));
+    let built = || {
+        let mut sampler = Sampler::new(weights.clone(), room, 5);
+        build(&mut sampler);
+        sampler
+    };
+    bench.compare(
+        "distinct_build",
+        built(),
+        |s| kit::DistinctTable::new(&s.values, &mut s.storage).is_ok(),
+        build,
+    );
+    let table = &RefCell::new(kit::DistinctTable::new(&weights, vec![0.0; room]).unwrap());
+    let c = c!(bench, |s: Sampler<f64>| logitkit_distinct_fill(
+        &raw mut s.c_struct,
+        &raw mut s.c_rng,
+        s.draws.as_mut_ptr(),
+        s.draws.len()
+    ));
+    bench.compare_calls(
+        "distinct_fill of 5",
+        1000,
+        built(),
+        |s| table.borrow_mut().fill(&mut s.rng, &mut s.draws),
+        c,
+    );
+}
+
+fn logits(bench: &mut Bench) {
+    let n = bench.len;
+    let options = SamplingOptions {
+        top_k: 40,
+        top_p: 0.95,
+        ..Default::default()
+    };
+    let mut sampler = Sampler::new(bench.scores(), kit::logit_scratch_len(n), 0);
+    let init = c!(bench, |s: Sampler<f32>| logitkit_logits_init(
+        options.temperature,
+        options.top_k,
+        options.top_p,
+        options.min_p,
+        s.storage.as_mut_ptr(),
+        s.storage.len(),
+        &raw mut s.c_struct
+    ));
+    init(&mut sampler);
+    let c = c!(bench, |s: Sampler<f32>| logitkit_logits_sample(
+        &raw mut s.c_struct,
+        s.values.as_ptr(),
+        n,
+        &raw mut s.c_rng,
+        &raw mut s.index
+    ));
+    bench.compare(
+        "logits_sample",
+        sampler,
+        |s| kit::sample_logits(&s.values, options, &mut s.storage, &mut s.rng),
+        c,
+    );
+}
+
+fn labels(bench: &mut Bench) {
+    let folder = tempfile::tempdir().unwrap();
+    let [mlf, list] = ["mlf", "list"].map(|name| folder.path().join(name));
+    Shape::States.generate(bench.len, &mlf, &list).unwrap();
+    let [mlf, list] = &[mlf, list].map(|path| fs::read(path).unwrap());
+
+    let read = c!(bench, |handle: usize| logitkit_labels_read(
+        mlf.as_ptr(),
+        mlf.len(),
+        list.as_ptr(),
+        list.len(),
+        ptr::null::<Struct>(),
+        ptr::from_mut(handle)
+    ));
+    let free: extern "C" fn(usize) = bench.find("logitkit_labels_free");
+    let rust = |_: &mut usize| {
+        let states = StateList::read(&list[..], "list", ReadOptions::default()).unwrap();
+        FrameLabels::read(&mlf[..], "mlf", &FrameOptions::with_states(states)).unwrap()
+    };
+    bench.compare("labels_read, bytes", 0, rust, |handle| {
+        read(handle);
+        free(*handle);
+    });
+}
