@@ -55,7 +55,7 @@ macro_rules! c {
 }
 
 /// Room for any struct of logitkit.h.
-type Struct = [usize; 8];
+type Struct = [u64; 8];
 
 struct Bench<'a> {
     runner: &'a mut dyn Runner,
@@ -269,7 +269,7 @@ fn select(bench: &mut Bench) {
     );
 }
 
-/// A sampler's memory, and its struct and generator on each side. A zeroed C generator is seed 0.
+/// A sampler's memory, and its struct and generator on each side.
 struct Sampler<T> {
     values: Vec<f32>,
     storage: Vec<T>,
@@ -281,13 +281,19 @@ struct Sampler<T> {
 }
 
 impl<T: Clone + Default> Sampler<T> {
-    fn new(values: Vec<f32>, storage: usize, draws: usize) -> Self {
+    fn new(bench: &Bench, values: Vec<f32>, storage: usize, draws: usize) -> Self {
+        let seed = c!(bench, |rng: Struct| logitkit_rng_from_seed(
+            0_u64,
+            rng.as_mut_ptr()
+        ));
+        let mut c_rng = [0; 8];
+        seed(&mut c_rng);
         Self {
             values,
             storage: vec![T::default(); storage],
             draws: vec![0; draws],
             rng: Xoshiro256PlusPlus::seed_from_u64(0),
-            c_rng: [0; 8],
+            c_rng,
             c_struct: [0; 8],
             index: 0,
         }
@@ -304,14 +310,14 @@ fn weighted(bench: &mut Bench) {
         n,
         &raw mut s.c_struct
     ));
-    let built = || {
-        let mut sampler = Sampler::new(weights.clone(), n, 100);
+    let built = |bench: &Bench| {
+        let mut sampler = Sampler::new(bench, weights.clone(), n, 100);
         build(&mut sampler);
         sampler
     };
     bench.compare(
         "alias_build",
-        built(),
+        built(bench),
         |s| kit::AliasTable::new(&s.values, &mut s.storage).is_ok(),
         build,
     );
@@ -325,7 +331,7 @@ fn weighted(bench: &mut Bench) {
     bench.compare_calls(
         "alias_fill of 100",
         1000,
-        built(),
+        built(bench),
         |s| table.fill(&mut s.rng, &mut s.draws),
         c,
     );
@@ -337,7 +343,7 @@ fn weighted(bench: &mut Bench) {
     bench.compare_calls(
         "alias_sample",
         100_000,
-        built(),
+        built(bench),
         |s| table.sample(&mut s.rng),
         c,
     );
@@ -350,14 +356,14 @@ fn weighted(bench: &mut Bench) {
         room,
         &raw mut s.c_struct
     ));
-    let built = || {
-        let mut sampler = Sampler::new(weights.clone(), room, 5);
+    let built = |bench: &Bench| {
+        let mut sampler = Sampler::new(bench, weights.clone(), room, 5);
         build(&mut sampler);
         sampler
     };
     bench.compare(
         "distinct_build",
-        built(),
+        built(bench),
         |s| kit::DistinctTable::new(&s.values, &mut s.storage).is_ok(),
         build,
     );
@@ -371,7 +377,7 @@ fn weighted(bench: &mut Bench) {
     bench.compare_calls(
         "distinct_fill of 5",
         1000,
-        built(),
+        built(bench),
         |s| table.borrow_mut().fill(&mut s.rng, &mut s.draws),
         c,
     );
@@ -384,7 +390,7 @@ fn logits(bench: &mut Bench) {
         top_p: 0.95,
         ..Default::default()
     };
-    let mut sampler = Sampler::new(bench.scores(), kit::logit_scratch_len(n), 0);
+    let mut sampler = Sampler::new(bench, bench.scores(), kit::logit_scratch_len(n), 0);
     let init = c!(bench, |s: Sampler<f32>| logitkit_logits_init(
         options.temperature,
         options.top_k,

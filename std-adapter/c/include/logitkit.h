@@ -68,7 +68,7 @@ enum logitkit_status
   LOGITKIT_STATUS_BAD_POINTER = 1,
   // Two buffers overlap that must not.
   LOGITKIT_STATUS_OVERLAP = 2,
-  // A table or a sampler is zeroed, and was never set up.
+  // A table, a sampler or a generator is zeroed, and was never set up.
   LOGITKIT_STATUS_NOT_READY = 3,
   // The width is 0, the scores end within a row, or the output has the wrong length.
   LOGITKIT_STATUS_BAD_SHAPE = 4,
@@ -106,19 +106,15 @@ typedef int32_t logitkit_status;
 // One class id a frame for each utterance of an HTK label file. Threads can share it.
 typedef struct logitkit_labels logitkit_labels;
 
-// A source of random words. Its fields are private, and it needs no freeing.
-//
-// A copy carries on from the same place. Zeroed, it is the built-in generator with seed 0.
-typedef struct logitkit_rng {
-  uint8_t state[32];
-  uint64_t (*next)(void *context);
-  void *context;
-} logitkit_rng;
-
 // Private to the library. Zeroed, it stands for a struct that is not set up yet.
 typedef struct logitkit_state {
-  size_t words[8];
+  uint64_t words[8];
 } logitkit_state;
+
+// A source of random words. It needs no freeing, and a copy carries on from the same place.
+typedef struct logitkit_rng {
+  struct logitkit_state state;
+} logitkit_rng;
 
 // Draws indices in proportion to fixed weights, in constant time.
 //

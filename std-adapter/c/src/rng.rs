@@ -2,39 +2,35 @@
 
 use core::convert::Infallible;
 use core::ffi::c_void;
-use core::ptr;
+use core::mem::MaybeUninit;
 
 use logitkit_core::SamplingError;
 use logitkit_core::rand_core::{Rng as Generator, SeedableRng, TryRng, utils};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::buffer::{put, required};
+use crate::state::State;
 use crate::status::{Failure, Status};
 
-/// A source of random words. Its fields are private, and it needs no freeing.
-///
-/// A copy carries on from the same place. Zeroed, it is the built-in generator with seed 0.
+/// A source of random words. It needs no freeing, and a copy carries on from the same place.
 #[repr(C)]
 #[derive(Debug)]
 pub struct Rng {
-    state: [u8; 32],
-    next: Option<unsafe extern "C" fn(context: *mut c_void) -> u64>,
-    context: *mut c_void,
+    state: State,
+}
+
+enum Source {
+    BuiltIn(Xoshiro256PlusPlus),
+    Callers(Callback),
 }
 
 /// Sets up the built-in xoshiro256++. The words are those of Rust's `seed_from_u64`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn logitkit_rng_from_seed(seed: u64, rng: *mut Rng) -> Status {
-    let state = Xoshiro256PlusPlus::seed_from_u64(seed).state();
+pub extern "C" fn logitkit_rng_from_seed(seed: u64, rng: Option<&mut MaybeUninit<Rng>>) -> Status {
     Status::of(|| {
-        put(
-            rng,
-            Rng {
-                state,
-                next: None,
-                context: ptr::null_mut(),
-            },
-        )
+        let source = Source::BuiltIn(Xoshiro256PlusPlus::seed_from_u64(seed));
+        State::write(required(rng)?, source);
+        Ok(())
     })
 }
 
@@ -45,17 +41,12 @@ pub unsafe extern "C" fn logitkit_rng_from_seed(seed: u64, rng: *mut Rng) -> Sta
 pub unsafe extern "C" fn logitkit_rng_from_callback(
     next: Option<unsafe extern "C" fn(context: *mut c_void) -> u64>,
     context: *mut c_void,
-    rng: *mut Rng,
+    rng: Option<&mut MaybeUninit<Rng>>,
 ) -> Status {
     Status::of(|| {
-        put(
-            rng,
-            Rng {
-                state: [0; 32],
-                next: Some(required(next)?),
-                context,
-            },
-        )
+        let source = Source::Callers(Callback(required(next)?, context));
+        State::write(required(rng)?, source);
+        Ok(())
     })
 }
 
@@ -74,10 +65,9 @@ pub trait Draws {
 impl Rng {
     #[inline(always)]
     pub unsafe fn next_word(rng: *mut Self) -> Result<u64, Failure> {
-        let rng = required(rng.as_mut())?;
-        Ok(match rng.callback() {
-            Some(mut callback) => callback.next_u64(),
-            None => rng.with_built_in(Generator::next_u64),
+        Ok(match State::get_mut(rng.cast())? {
+            Source::BuiltIn(built_in) => built_in.next_u64(),
+            Source::Callers(callback) => callback.next_u64(),
         })
     }
 
@@ -86,23 +76,10 @@ impl Rng {
         table: impl Draws,
         draws: &mut [u32],
     ) -> Result<(), Failure> {
-        let rng = required(rng.as_mut())?;
-        Ok(match rng.callback() {
-            Some(mut callback) => table.fill(&mut callback, draws),
-            None => rng.with_built_in(|built_in| table.fill(built_in, draws)),
+        Ok(match State::get_mut(rng.cast())? {
+            Source::BuiltIn(built_in) => table.fill(built_in, draws),
+            Source::Callers(callback) => table.fill(callback, draws),
         }?)
-    }
-
-    fn callback(&self) -> Option<Callback> {
-        Some(Callback(self.next?, self.context))
-    }
-
-    #[inline(always)]
-    fn with_built_in<T>(&mut self, job: impl FnOnce(&mut Xoshiro256PlusPlus) -> T) -> T {
-        let mut built_in = Xoshiro256PlusPlus::from_seed(self.state);
-        let result = job(&mut built_in);
-        self.state = built_in.state();
-        result
     }
 }
 

@@ -9,7 +9,7 @@ use crate::status::{Failure, Status};
 #[repr(C)]
 #[derive(Debug)]
 pub struct State {
-    words: [usize; 8],
+    words: [u64; 8],
 }
 
 /// What the words hold. The tag comes first, so zeroed words are `Empty`.

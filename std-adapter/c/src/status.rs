@@ -16,7 +16,7 @@ pub enum Status {
     BadPointer = 1,
     /// Two buffers overlap that must not.
     Overlap = 2,
-    /// A table or a sampler is zeroed, and was never set up.
+    /// A table, a sampler or a generator is zeroed, and was never set up.
     NotReady = 3,
     /// The width is 0, the scores end within a row, or the output has the wrong length.
     BadShape = 4,
@@ -49,7 +49,7 @@ const MESSAGES: [&CStr; Status::Internal as usize + 1] = [
     c"success",
     c"a pointer is null or misaligned, or its length is impossible",
     c"two buffers overlap",
-    c"the table or sampler was never set up",
+    c"the table, sampler or generator was never set up",
     c"the lengths and the width do not fit each other",
     c"an option is out of its range",
     c"there are no items",

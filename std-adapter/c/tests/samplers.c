@@ -57,9 +57,9 @@ static void alias_draws(void) {
   GIVES(NOT_READY, logitkit_alias_pick(&zeroed, 0, &index));
   GIVES(BAD_POINTER, logitkit_alias_pick(NULL, 0, &index));
   GIVES(BAD_POINTER, logitkit_alias_sample(&table, NULL, &index));
-  logitkit_rng rng = {0}, zero = seeded(0);
+  logitkit_rng rng = {0};
   GIVES(BAD_POINTER, logitkit_rng_from_callback(NULL, NULL, &rng));
-  CHECK(next_word(&rng) == next_word(&zero));
+  GIVES(NOT_READY, logitkit_alias_sample(&table, &rng, &index));
 }
 
 static void check_quarter(const logitkit_alias_table *table) {
