@@ -6,14 +6,14 @@ CARGO ?= cargo
 CARGO_TARGET_DIR ?= ../../target
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' ../../Cargo.toml)
-BUILT := $(CARGO_TARGET_DIR)/foreign/liblogitkit_c
+BUILT := $(CARGO_TARGET_DIR)/release/liblogitkit_c
 # Before 1.0 each minor version may change the ABI.
 SONAME := liblogitkit.so.$(basename $(VERSION))
 
 .PHONY: all install header
 
 all:
-	$(CARGO) rustc --locked --profile foreign --target-dir "$(CARGO_TARGET_DIR)" \
+	$(CARGO) rustc --locked --release --target-dir "$(CARGO_TARGET_DIR)" \
 		--crate-type cdylib,staticlib -- -Clink-arg=-Wl,-soname,$(SONAME)
 
 # It builds nothing, so that `sudo make install` needs no cargo.

@@ -7,9 +7,9 @@ source ../../.ci/toolchain.sh
 # These flags get a folder of their own, so that other builds for the target are not redone.
 target=${CARGO_TARGET_DIR:-../../target}/npm
 RUSTFLAGS="-Ctarget-feature=+simd128 -Cstrip=symbols" \
-  cargo_for wasm32-unknown-unknown build --locked --profile foreign --target-dir "$target"
+  cargo_for wasm32-unknown-unknown build --locked --profile bare --target-dir "$target"
 
 rm -rf dist
 tsc -p tsconfig.build.json
-cp "$target/wasm32-unknown-unknown/foreign/logitkit_wasm.wasm" dist/logitkit.wasm
+cp "$target/wasm32-unknown-unknown/bare/logitkit_wasm.wasm" dist/logitkit.wasm
 cp ../../LICENSE-{APACHE,MIT} dist/
