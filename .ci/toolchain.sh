@@ -10,12 +10,15 @@ LOGITKIT_TOOLS=${LOGITKIT_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/logitkit}
 mkdir -p "$LOGITKIT_TOOLS"
 PATH=$LOGITKIT_TOOLS/bin:$PATH
 
+# fail MESSAGE: ends the step.
+fail() {
+  echo "$1" >&2
+  exit 1
+}
+
 # apt_as_root ARGUMENT...: a quiet apt-get that asks nothing and waits its turn.
 apt_as_root() {
-  if ! command -v apt-get >/dev/null; then
-    echo "There is no apt-get here: install your system's equivalent by hand" >&2
-    return 1
-  fi
+  command -v apt-get >/dev/null || fail "There is no apt-get here: install your system's equivalent by hand"
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
   ((EUID == 0)) || apt=(sudo "${apt[@]}")
   "${apt[@]}" "$@" >/dev/null
