@@ -210,7 +210,8 @@ impl Kernel for Peaks<'_> {
                 #[inline(always)]
                 |logits: I::F32| {
                     if let Some(peaks) = columns.next() {
-                        *peaks = I::F32::load(peaks).max(logits).to_array();
+                        // The other way round, this compiles to a masked store, which is slow.
+                        *peaks = logits.max(I::F32::load(peaks)).to_array();
                     }
                 },
             );
