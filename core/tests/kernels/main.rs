@@ -5,11 +5,14 @@ mod bounds;
 mod inputs;
 mod oracle;
 mod quantized;
+mod quantized_oracle;
 mod real;
 mod running;
 mod select;
 mod shapes;
 mod special;
+#[cfg(unix)]
+mod unmapped;
 
 /// Makes a test of each generic function, for `f32` and for `f64`.
 macro_rules! for_both_floats {

@@ -3,4 +3,5 @@
 mod alias;
 mod distinct;
 mod logits;
+mod oracle;
 mod support;

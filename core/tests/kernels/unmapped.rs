@@ -1,0 +1,282 @@
+//! Every buffer against pages that allow no access, so that a stray read or write kills the test.
+//!
+//! Sanitizers can miss the masked loads and stores of the vector back ends. The CPU cannot. Run with
+//! `--test-threads 1` to see which test died.
+
+#![expect(unsafe_code, reason = "it maps its own memory")]
+
+use logitkit_core::rand_core::SeedableRng;
+use logitkit_core::{
+    AliasTable, Backend, DistinctTable, SamplingOptions, Score, Weight, distinct_storage_len,
+    logit_scratch_len,
+};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use region::{Allocation, Protection};
+
+use crate::inputs::{from_fn, sprinkled, uniform, words};
+use crate::oracle::Precision;
+
+crate::for_both_floats!(one_row, matrices, top_k);
+
+/// More than any buffer here needs, and a whole number of pages of any size.
+const ROOM: usize = 1 << 18;
+
+#[derive(Clone, Copy)]
+enum Edge {
+    Start,
+    End,
+}
+
+/// Memory with as much again forbidden on either side.
+struct Fenced {
+    pages: Allocation,
+    edge: Edge,
+}
+
+impl Fenced {
+    fn new(edge: Edge) -> Self {
+        let pages = region::alloc(3 * ROOM, Protection::NONE).unwrap();
+        let middle = pages.as_ptr::<u8>().wrapping_add(ROOM);
+        // SAFETY: these pages are ours, and nothing points into them yet.
+        unsafe { region::protect(middle, ROOM, Protection::READ_WRITE) }.unwrap();
+        Self { pages, edge }
+    }
+
+    /// A copy of `values` that touches the edge.
+    fn hold<T: Copy>(&mut self, values: &[T]) -> &mut [T] {
+        let spare = ROOM.checked_sub(size_of_val(values)).unwrap();
+        let offset = match self.edge {
+            Edge::Start => ROOM,
+            Edge::End => ROOM + spare,
+        };
+        // SAFETY: the copy lies in the middle pages, a whole number of `T` from a page's edge, and
+        // the borrow of `self` keeps it unique.
+        unsafe {
+            let start = self.pages.as_mut_ptr::<T>().byte_add(offset);
+            start.copy_from_nonoverlapping(values.as_ptr(), values.len());
+            std::slice::from_raw_parts_mut(start, values.len())
+        }
+    }
+}
+
+/// Runs `test` with room for three buffers: at their starts, at their ends, and mixed, since a
+/// kernel may align its pass to one buffer only.
+fn at_each_edge(mut test: impl FnMut(&mut [Fenced; 3])) {
+    use Edge::{End, Start};
+    for edges in [[Start; 3], [End; 3], [Start, End, End], [End, Start, Start]] {
+        test(&mut edges.map(Fenced::new));
+    }
+}
+
+fn on_each_back_end(mut test: impl FnMut(Backend, &mut [Fenced; 3])) {
+    at_each_edge(|rooms| Backend::available().for_each(|backend| test(backend, rooms)));
+}
+
+/// Every tail of an unrolled loop of the widest vectors, then either side of the blocks of long rows.
+fn lengths() -> impl Iterator<Item = usize> {
+    let blocks = [512, 1024, 2048, 4096, 8192];
+    (0..=272).chain(
+        blocks
+            .into_iter()
+            .flat_map(|block| [block - 1, block, block + 1]),
+    )
+}
+
+/// The length and width of matrices with no, one and two groups of rows, whole or not.
+fn shapes() -> impl Iterator<Item = (usize, usize)> {
+    let narrow = (1..=18).flat_map(|width| (0..=33).map(move |rows| (rows * width, width)));
+    let widths = (19..=66).chain([127, 128, 129, 255, 256, 257]);
+    narrow.chain(widths.flat_map(|width| [1, 3, 16, 17].map(|rows| (rows * width, width))))
+}
+
+/// Ordinary scores, and those that take the kernels' other paths.
+fn rows_of<T: Precision>(len: usize) -> [Vec<T>; 3] {
+    let ends_in_infinity = from_fn(len, |index| 1.0 / (len - 1 - index) as f64);
+    [uniform(len, 8.0), sprinkled(len, 20), ends_in_infinity]
+}
+
+#[test]
+fn the_byte_past_each_edge_is_forbidden() {
+    let protection = |byte: *const u8| region::query(byte).unwrap().protection();
+    for (edge, inside, outside) in [(Edge::Start, 0, -1), (Edge::End, 2, 3)] {
+        let mut room = Fenced::new(edge);
+        let start = room.hold(&[0_u8; 3]).as_ptr();
+        assert_eq!(
+            protection(start.wrapping_offset(inside)),
+            Protection::READ_WRITE
+        );
+        assert_eq!(protection(start.wrapping_offset(outside)), Protection::NONE);
+    }
+}
+
+fn one_row<T: Precision>() {
+    on_each_back_end(|backend, [a, b, _]| {
+        for row in lengths().flat_map(rows_of::<T>) {
+            let scores = &*a.hold(&row);
+            backend.logsumexp(scores);
+            backend.running_logsumexp(scores);
+            for t in [1.0, 0.7].map(T::of) {
+                backend.softmax_with_temperature(b.hold(&row), t).unwrap();
+                backend
+                    .log_softmax_with_temperature(b.hold(&row), t)
+                    .unwrap();
+                let output = b.hold(&row);
+                backend
+                    .softmax_into_with_temperature(scores, t, output)
+                    .unwrap();
+                backend
+                    .log_softmax_into_with_temperature(scores, t, output)
+                    .unwrap();
+            }
+        }
+    });
+}
+
+fn matrices<T: Precision>() {
+    on_each_back_end(|backend, [a, b, _]| {
+        for (len, width) in shapes() {
+            for matrix in rows_of::<T>(len) {
+                let scores = &*a.hold(&matrix);
+                backend.rows_softmax(b.hold(&matrix), width).unwrap();
+                backend.rows_log_softmax(b.hold(&matrix), width).unwrap();
+                let output = b.hold(&matrix);
+                backend.rows_softmax_into(scores, width, output).unwrap();
+                backend
+                    .rows_log_softmax_into(scores, width, output)
+                    .unwrap();
+                let sums = b.hold(&matrix[..len / width]);
+                backend.rows_logsumexp(scores, width, sums).unwrap();
+            }
+        }
+    });
+}
+
+fn top_k<T: Precision>() {
+    on_each_back_end(|backend, [a, b, _]| {
+        for row in lengths().flat_map(rows_of::<T>) {
+            for k in [0, 1, 5, 40, 300] {
+                let count = backend.top_k(a.hold(&row), b.hold(&vec![0; k]));
+                assert_eq!(count, k.min(row.len()));
+            }
+        }
+    });
+}
+
+/// The extreme goes last, where the search for it ends at the edge.
+fn extremes<T: Score>(usual: T, extremes: [T; 2]) {
+    on_each_back_end(|backend, [a, b, _]| {
+        for (len, width) in lengths().map(|len| (len, len.max(1))).chain(shapes()) {
+            let scores = a.hold(&vec![usual; len]);
+            for (extreme, find) in extremes.into_iter().zip([Backend::argmin, Backend::argmax]) {
+                scores[len.saturating_sub(1)..].fill(extreme);
+                assert_eq!(find(backend, scores), len.checked_sub(1));
+            }
+            let indices = b.hold(&vec![0; len / width]);
+            backend.rows_argmax(scores, width, indices).unwrap();
+        }
+    });
+}
+
+#[test]
+fn argmax_and_argmin() {
+    extremes(1_f32, [0.0, 2.0]);
+    extremes(1_f32, [f32::NAN; 2]);
+    extremes(1_f64, [0.0, 2.0]);
+    extremes(1_f64, [f64::NAN; 2]);
+    extremes(1_i8, [0, 2]);
+    extremes(1_u8, [0, 2]);
+    extremes(1_i16, [0, 2]);
+    extremes(1_i32, [0, 2]);
+}
+
+#[test]
+fn quantized_softmax() {
+    on_each_back_end(|backend, [a, b, _]| {
+        for (len, width) in lengths().map(|len| (len, len.max(1))).chain(shapes()) {
+            let matrix: Vec<_> = words(len).take(len).map(|word| word as i8).collect();
+            let scores = &*a.hold(&matrix);
+            backend.quantized_softmax(b.hold(&matrix), 0.1).unwrap();
+            backend
+                .quantized_rows_softmax(b.hold(&matrix), width, 0.1)
+                .unwrap();
+            let output = b.hold(&matrix);
+            backend.quantized_softmax_into(scores, 0.1, output).unwrap();
+            backend
+                .quantized_rows_softmax_into(scores, width, 0.1, output)
+                .unwrap();
+        }
+    });
+}
+
+#[test]
+fn draws_from_logits() {
+    let filters = [
+        (0.0, 0, 1.0, 0.0),
+        (1.0, 0, 1.0, 0.0),
+        (0.7, 40, 0.9, 0.0),
+        (1.0, 0, 0.999, 0.0),
+        (1.0, 0, 1.0, 1e-9),
+    ];
+    on_each_back_end(|backend, [a, b, c]| {
+        // Where all tie, all are candidates and fill the scratch.
+        for row in lengths()
+            .skip(1)
+            .flat_map(|len| [uniform(len, 8.0), vec![1.0; len]])
+        {
+            let logits = &*a.hold(&row);
+            let (scratch, out) = (
+                b.hold(&vec![0.0; logit_scratch_len(row.len())]),
+                c.hold(&row),
+            );
+            for (temperature, top_k, top_p, min_p) in filters {
+                let options = SamplingOptions {
+                    temperature,
+                    top_k,
+                    top_p,
+                    min_p,
+                };
+                backend
+                    .surviving_probabilities(logits, options, scratch, out)
+                    .unwrap();
+                for word in [0, u64::MAX] {
+                    let index = backend.pick_logits(logits, options, scratch, word).unwrap();
+                    assert!(out[index] > 0.0);
+                }
+            }
+        }
+    });
+}
+
+/// Tables have no method per back end: they take the widest.
+fn tables<W: Weight + From<u8>>() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    at_each_edge(|[a, b, c]| {
+        for len in lengths().skip(1) {
+            let weights: Vec<_> = words(len)
+                .take(len)
+                .map(|word| W::from(word as u8 | 1))
+                .collect();
+            let weights = &*a.hold(&weights);
+
+            let storage = b.hold(&vec![0.0; distinct_storage_len(len)]);
+            let mut distinct = DistinctTable::new(weights, storage).unwrap();
+            distinct.fill(&mut rng, c.hold(&vec![0; len])).unwrap();
+
+            let mut table = AliasTable::new(weights, b.hold(&vec![0; len])).unwrap();
+            table.fill(&mut rng, c.hold(&vec![0; len]));
+            table.probabilities_into(c.hold(&vec![0.0; len])).unwrap();
+            table
+                .rebuild_from_logits(a.hold(&uniform(len, 8.0)))
+                .unwrap();
+            assert!(table.pick(0) < len && table.pick(u64::MAX) < len);
+        }
+    });
+}
+
+#[test]
+fn alias_and_distinct_tables() {
+    tables::<f32>();
+    tables::<f64>();
+    tables::<u32>();
+    tables::<u64>();
+}
