@@ -1,4 +1,12 @@
 //! Turns a classifier's scores into probabilities, picks and random draws.
+//!
+//! Nothing here needs `std`, allocates or panics. The widest [`Backend`] is chosen at run time.
+//!
+//! | job | start at |
+//! | --- | --- |
+//! | probabilities | [`softmax()`], [`log_softmax`], [`logsumexp`]; [`rows`] for matrices; [`quantized`] |
+//! | picks | [`argmax`], [`argmin`], [`top_k`], in the one [`order`] |
+//! | random draws | [`AliasTable`], [`sample_logits`], [`DistinctTable`] |
 
 #![no_std]
 

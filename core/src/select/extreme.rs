@@ -7,11 +7,14 @@
 use core::hint::select_unpredictable;
 
 use crate::simd::{
-    Backend, Element, Isa, Kernel, Lane, SPAN, Vector, for_each_quad, last_marks, marks,
+    Backend, Element, Isa, Kernel, Lane, SPAN, Vector, for_each_quad, last_marks, marks, prefetch,
 };
 
 /// Vectors a block: enough to pay for folding its lanes, few enough to look at twice.
 const BLOCK: usize = 16;
+
+/// How many bytes ahead a long scan asks for memory.
+const LOOK_AHEAD: usize = 4096;
 
 /// The index of the first NaN, or else of the first greatest score (least, unless `MAX`).
 #[inline(always)]
@@ -36,7 +39,11 @@ impl<T: Element, const MAX: bool> Kernel for Extreme<'_, T, MAX> {
         } else {
             self.in_best_block::<T::Vector<I>>()
         };
-        if any_nan { first_nan(self.0) } else { index }
+        if any_nan {
+            first_nan(self.0).unwrap_or(index)
+        } else {
+            index
+        }
     }
 }
 
@@ -70,6 +77,15 @@ impl<T: Element, const MAX: bool> Extreme<'_, T, MAX> {
         let last_start = self.0.len().saturating_sub(len);
         for index in 0..(self.0.len() + misalignment).div_ceil(len) {
             let start = (index * len).saturating_sub(misalignment).min(last_start);
+            // The CPU's own prefetching stops at each page's end.
+            for line in (0..size_of::<V>() * BLOCK).step_by(128) {
+                prefetch(
+                    self.0
+                        .as_ptr()
+                        .wrapping_add(start)
+                        .wrapping_byte_add(LOOK_AHEAD + line),
+                );
+            }
             let (value, nans_here) = block(start).value::<V>();
             let wins = Self::beats(value.first(), best);
             best_start = select_unpredictable(wins, start, best_start);
@@ -141,9 +157,6 @@ impl<T: Element, const MAX: bool> Extreme<'_, T, MAX> {
 }
 
 #[cold]
-fn first_nan<T: Element>(scores: &[T]) -> usize {
-    scores
-        .iter()
-        .position(|score| score.is_nan())
-        .unwrap_or_default()
+pub fn first_nan<T: Element>(scores: &[T]) -> Option<usize> {
+    scores.iter().position(|score| score.is_nan())
 }

@@ -1,6 +1,6 @@
 //! Argmax of each row of a matrix.
 
-use super::extreme::Extreme;
+use super::extreme::{Extreme, first_nan};
 use crate::simd::{
     Backend, Element, FloatVector, Isa, Kernel, Real, Vector, load_columns, unroll,
     with_const_width,
@@ -54,26 +54,42 @@ impl<'a, T: Real, const W: usize> Kernel for InColumns<'a, T, W> {
         let mut groups = self.0.chunks_exact(lanes * W);
         let mut indices = self.1.chunks_exact_mut(lanes);
         for (rows, indices) in groups.by_ref().zip(&mut indices) {
-            let places = best_columns::<T::Floats<I>, W>(load_columns(rows)).to_array();
-            for (index, place) in indices.iter_mut().zip(places.as_ref()) {
+            let (places, any_nan) = best_columns::<T::Floats<I>, W>(load_columns(rows));
+            for (index, place) in indices.iter_mut().zip(places.to_array().as_ref()) {
                 *index = place.to_bits() as usize;
+            }
+            if any_nan {
+                prefer_nans(rows, W, indices);
             }
         }
         (groups.remainder(), indices.into_remainder())
     }
 }
 
-/// For each lane, which column wins, as the bits of a float.
+/// For each lane, which column wins unless one is NaN, as the bits of a float. And whether any is.
 #[inline(always)]
-fn best_columns<V: FloatVector, const W: usize>(columns: [V; W]) -> V {
+fn best_columns<V: FloatVector, const W: usize>(columns: [V; W]) -> (V, bool) {
     let (mut best, mut place) = (columns[0], V::zero());
+    let mut nans = best.unordered(columns[W - 1]);
     unroll::<W>(
         #[inline(always)]
         |index| {
-            let wins = V::both(columns[index].not_at_most(best), best.equal(best));
-            best = V::select(wins, columns[index], best);
-            place = V::select(wins, V::splat(Real::from_bits(index as u64)), place);
+            if index > 0 {
+                let wins = columns[index].not_at_most(best);
+                place = V::select(wins, V::splat(Real::from_bits(index as u64)), place);
+                best = best.fast_max(columns[index]);
+            }
+            if index > 0 && index % 2 == 0 {
+                nans = V::either(nans, columns[index - 1].unordered(columns[index]));
+            }
         },
     );
-    place
+    (place, V::bits(nans) != 0)
+}
+
+#[cold]
+fn prefer_nans<T: Element>(scores: &[T], width: usize, indices: &mut [usize]) {
+    for (row, index) in scores.chunks(width.max(1)).zip(indices) {
+        *index = first_nan(row).unwrap_or(*index);
+    }
 }

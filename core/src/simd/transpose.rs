@@ -2,6 +2,7 @@
 //!
 //! Riffling a list of N elements, as one does cards, sends index `i` to `2i mod (N - 1)`. With L
 //! rows of W elements, log2(L) riffles send `rW + c` to `cL + r`: a transposition, at any width.
+//! Where W is a power of two, undoing log2(W) riffles comes to the same.
 
 use super::{FloatVector, Lanes, MAX_FLOAT_LANES, unroll};
 
@@ -40,13 +41,13 @@ fn unzip<V: FloatVector>(a: V, b: V, [of_a, of_b]: [usize; 2]) -> V {
     a.permute(b, &patterns[of_a % 2 + of_b % 2 * 2])
 }
 
-/// Calls `round` log2(`LANES`) times.
+/// Calls `round` log2(`factor`) times.
 #[inline(always)]
-fn rounds<V: FloatVector>(mut round: impl FnMut(usize)) {
+fn rounds(factor: usize, mut round: impl FnMut(usize)) {
     unroll::<{ MAX_FLOAT_LANES.ilog2() as usize }>(
         #[inline(always)]
         |index| {
-            if 1 << index < V::LANES {
+            if 1 << index < factor {
                 round(index);
             }
         },
@@ -80,7 +81,34 @@ pub fn load_columns<V: FloatVector, const W: usize>(rows: &[V::Element]) -> [V; 
             |index| vectors[index] = V::load(&arrays[index]),
         );
     }
-    rounds::<V>(
+    if const { W.is_power_of_two() && W < V::LANES } {
+        unriffle(vectors, W)
+    } else {
+        riffle(vectors, V::LANES)
+    }
+}
+
+/// The inverse of [`load_columns`].
+#[inline(always)]
+pub fn store_columns<V: FloatVector, const W: usize>(columns: [V; W], rows: &mut [V::Element]) {
+    let vectors = if const { W.is_power_of_two() && W < V::LANES } {
+        riffle(columns, W)
+    } else {
+        unriffle(columns, V::LANES)
+    };
+    if let Some(arrays) = V::Array::split_mut(rows).first_chunk_mut::<W>() {
+        unroll::<W>(
+            #[inline(always)]
+            |index| arrays[index] = vectors[index].to_array(),
+        );
+    }
+}
+
+/// Riffles the elements of `vectors` log2(`factor`) times.
+#[inline(always)]
+fn riffle<V: FloatVector, const W: usize>(mut vectors: [V; W], factor: usize) -> [V; W] {
+    rounds(
+        factor,
         #[inline(always)]
         |_| {
             let before = vectors;
@@ -97,10 +125,11 @@ pub fn load_columns<V: FloatVector, const W: usize>(rows: &[V::Element]) -> [V; 
     vectors
 }
 
-/// The inverse of [`load_columns`].
+/// The inverse of [`riffle`].
 #[inline(always)]
-pub fn store_columns<V: FloatVector, const W: usize>(mut vectors: [V; W], rows: &mut [V::Element]) {
-    rounds::<V>(
+fn unriffle<V: FloatVector, const W: usize>(mut vectors: [V; W], factor: usize) -> [V; W] {
+    rounds(
+        factor,
         #[inline(always)]
         |_| {
             let before = vectors;
@@ -114,19 +143,15 @@ pub fn store_columns<V: FloatVector, const W: usize>(mut vectors: [V; W], rows: 
             );
         },
     );
-    if let Some(arrays) = V::Array::split_mut(rows).first_chunk_mut::<W>() {
-        unroll::<W>(
-            #[inline(always)]
-            |index| arrays[index] = vectors[index].to_array(),
-        );
-    }
+    vectors
 }
 
 /// Combines all lanes, neighbours first, and leaves the result in each.
 #[inline(always)]
 pub fn fold<V: FloatVector>(mut lanes: V, combine: impl Fn(V, V) -> V) -> V {
     let partners = &patterns!(|round, lane| (lane ^ (1 << round)) % V::LANES);
-    rounds::<V>(
+    rounds(
+        V::LANES,
         #[inline(always)]
         |round| lanes = combine(lanes, lanes.shuffle(lanes, &partners[round])),
     );
@@ -142,7 +167,8 @@ pub fn fold_each<V: FloatVector>(
 ) -> V {
     let even = &patterns!(|round, lane| pair::<V>(round, lane)[0]);
     let odd = &patterns!(|round, lane| pair::<V>(round, lane)[1]);
-    rounds::<V>(
+    rounds(
+        V::LANES,
         #[inline(always)]
         |round| {
             unroll::<{ MAX_FLOAT_LANES / 2 }>(
