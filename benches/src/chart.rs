@@ -19,6 +19,10 @@ pub const HEADLINES: &[(&str, &str)] = &[
     ("argmax f32", "one row of 50257"),
     ("argmax f32", "one row of 16777216"),
     ("top_k f32, k = 40", "one row of 50000"),
+    ("alias sample", "10000 items"),
+    ("alias sample", "2 items"),
+    ("draw from logits", "50257 normal"),
+    ("mlf frame labels", "states, 200 MB"),
 ];
 
 /// One bar a case, from the ratio 1, on a logarithmic axis so that a loss would show as plainly.

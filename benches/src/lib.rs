@@ -5,6 +5,7 @@
 
 mod case;
 pub mod corpus;
+mod data;
 pub mod interleave;
 pub mod suites;
 

@@ -8,7 +8,7 @@ use rand::distr::weighted::WeightedIndex;
 use rand::{RngExt, SeedableRng};
 use rand_distr::{Distribution, Normal};
 
-use crate::{Case, Role, Runner, timed};
+use crate::{Case, Role, Runner, data, timed};
 
 type Generator = Xoshiro256PlusPlus;
 
@@ -61,7 +61,7 @@ pub fn run(runner: &mut dyn Runner) {
                 case(rows(), width, options, target)
             });
         };
-        if let Some(rows) = real_logits() {
+        if let Some(rows) = data::scores(data::LOGITS) {
             enter("real", VOCABULARY, (filter < 3).then_some(10.0), &|| {
                 rows.clone()
             });
@@ -88,20 +88,6 @@ pub fn run(runner: &mut dyn Runner) {
             }
         }
     }
-}
-
-/// A language model's logits, if `LOGITKIT_DATA` names the folder of real data.
-fn real_logits() -> Option<Vec<f32>> {
-    let folder = std::env::var("LOGITKIT_DATA").ok()?;
-    let bytes = std::fs::read(format!("{folder}/scores/distilgpt2-logits-8x50257.f32")).unwrap();
-    Some(
-        bytes
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&bytes| f32::from_le_bytes(bytes))
-            .collect(),
-    )
 }
 
 /// Enough rows that no branch predictor can learn them.

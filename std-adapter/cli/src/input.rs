@@ -26,7 +26,7 @@ pub struct Input {
 
 impl Input {
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let (source, length): (Box<dyn Read>, _) = if path == "-" {
+        let (source, length): (Box<dyn Read>, _) = if path == Path::new("-") {
             (Box::new(io::stdin()), None)
         } else {
             let file = File::open(path).map_err(|error| Error::from(error).in_file(path))?;
@@ -49,7 +49,7 @@ impl Input {
 
     /// What to call the input in messages.
     pub fn name(path: &Path) -> &Path {
-        if path == "-" {
+        if path == Path::new("-") {
             Path::new("stdin")
         } else {
             path

@@ -1,12 +1,13 @@
 //! The scores that the kernels are timed on.
 
 use std::fmt;
-use std::path::PathBuf;
 
 use logitkit::Xoshiro256PlusPlus;
 use num_traits::AsPrimitive;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
+
+use crate::data;
 
 /// How the scores are spread.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,10 +54,12 @@ impl Input {
     /// The real inputs, if their folder is given.
     pub fn real() -> impl Iterator<Item = Self> {
         let inputs = [
-            Self::matrix(10).with(Spread::Real("xgboost-margins-1797x10.f32")),
-            Self::row(50_257).with(Spread::Real("distilgpt2-logits-8x50257.f32")),
+            Self::matrix(10).with(Spread::Real(data::MARGINS)),
+            Self::row(50_257).with(Spread::Real(data::LOGITS)),
         ];
-        inputs.into_iter().filter(|_| data_folder().is_some())
+        inputs
+            .into_iter()
+            .filter(|_| data::scores(data::MARGINS).is_some())
     }
 
     /// From one row's start to the next. Single rows lie apart, as separate buffers would.
@@ -101,7 +104,7 @@ impl Input {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(len as u64);
         let normal = |rng: &mut Xoshiro256PlusPlus| rng.sample::<f64, _>(StandardNormal);
         let real = if let Spread::Real(name) = self.spread {
-            read(name)
+            data::scores(name).unwrap_or_default()
         } else {
             Vec::new()
         };
@@ -132,22 +135,4 @@ impl fmt::Display for Input {
             Spread::Real(_) => ", real",
         })
     }
-}
-
-fn data_folder() -> Option<PathBuf> {
-    std::env::var_os("LOGITKIT_DATA").map(PathBuf::from)
-}
-
-fn read(name: &str) -> Vec<f32> {
-    let path = data_folder()
-        .expect("LOGITKIT_DATA is set")
-        .join("scores")
-        .join(name);
-    let bytes = std::fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-    bytes
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&bytes| f32::from_le_bytes(bytes))
-        .collect()
 }

@@ -1,21 +1,9 @@
 //! The rivals, each called as its authors call it.
 
+pub use logitkit_rten_log_softmax::rten_log_softmax;
+pub use logitkit_rten_softmax::rten_softmax;
 use num_traits::Float;
-use rten_simd::SimdOp;
 use tract_linalg::routines::{Func, softmax_rows_f32};
-
-pub fn rten_softmax(row: &mut [f32]) {
-    rten_vecmath::Softmax::new_mut(row).dispatch();
-}
-
-pub fn rten_log_softmax(row: &mut [f32]) {
-    rten_vecmath::LogSoftmax::new_mut(row).dispatch();
-}
-
-pub fn rten_logsumexp(row: &[f32]) -> f32 {
-    let max = rten_vecmath::MaxNum::new(row).dispatch();
-    max + rten_vecmath::SumExpSub::new(row, max).dispatch().ln()
-}
 
 /// The three kernels of tract's softmax operator, looked up once, or its one where it has that.
 pub fn tract_softmax() -> impl Fn(&mut [f32]) {

@@ -75,7 +75,7 @@ pub fn run(runner: &mut dyn Runner) {
             log_softmax::<f64>(input).0.finish()
         });
         runner.case("logsumexp f64", &name, &mut || {
-            logsumexp::<f64>(input, None).0.finish()
+            logsumexp::<f64>(input, None).finish()
         });
     }
     for input in [
@@ -181,7 +181,7 @@ fn log_softmax_f32(input: Input) -> Case<'static> {
     field.finish()
 }
 
-fn logsumexp<T: Float>(input: Input, target: Option<f64>) -> (Field<T>, Vec<f64>)
+fn logsumexp<T: Float>(input: Input, target: Option<f64>) -> Field<T>
 where
     f64: AsPrimitive<T>,
 {
@@ -206,24 +206,17 @@ where
     field.reading(PLAIN, false, &right, |row, answer| {
         answer[0] = peers::plain_logsumexp(row)
     });
-    (field, right)
+    field
 }
 
-/// No peer has a logsumexp, so the yardstick is their softmax. One put together from rten's parts
-/// is shown too.
+/// No peer has a logsumexp, so the yardstick is their softmax.
 fn logsumexp_f32(input: Input) -> Case<'static> {
     let target = match input.width {
         ..1000 => None,
         1000..30_000 => Some(1.8),
         _ => Some(2.2),
     };
-    let (mut field, right) = logsumexp(input, target);
-    field.reading(
-        (Role::Reference, "rten max and sum"),
-        false,
-        &right,
-        |row, answer| answer[0] = peers::rten_logsumexp(row),
-    );
+    let mut field = logsumexp(input, target);
     let probabilities = after(&field, peers::plain_softmax);
     add_softmax_peers(&mut field, &probabilities);
     field.finish()
@@ -236,7 +229,7 @@ fn rules(runner: &mut dyn Runner, input: Input) {
     let softmax_32: Build = |input| softmax::<f32>(input, None).0.case;
     let softmax_64: Build = |input| softmax::<f64>(input, None).0.case;
     let log_softmax_32: Build = |input| log_softmax::<f32>(input).0.case;
-    let logsumexp_32: Build = |input| logsumexp::<f32>(input, None).0.case;
+    let logsumexp_32: Build = |input| logsumexp::<f32>(input, None).case;
 
     for (kernel, build) in [("softmax", softmax_32), ("logsumexp", logsumexp_32)] {
         for hard in
