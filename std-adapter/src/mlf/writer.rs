@@ -225,6 +225,8 @@ fn could_be_misread(name: &[u8]) -> bool {
 pub(super) fn needs_quotes_anywhere(name: &[u8]) -> bool {
     name.is_empty()
         || name.starts_with(BYTE_ORDER_MARK)
+        // At the start of a file, these would announce UTF-16.
+        || matches!(name, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
         || name.iter().any(|&byte| super::text::is_blank(byte))
 }
 

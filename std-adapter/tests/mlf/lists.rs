@@ -101,6 +101,23 @@ fn a_written_state_list_reads_back() {
 }
 
 #[test]
+fn a_first_state_that_starts_like_a_byte_order_mark_reads_back() {
+    for name in [&b"\xff\xfeab"[..], b"\xfe\xff", b"\xef\xbb\xbf"] {
+        for escapes in [true, false] {
+            let mut text = Vec::new();
+            let list = StateList::from_names([name]).unwrap();
+            list.write(&mut text, escapes).unwrap();
+            let options = ReadOptions {
+                escapes,
+                ..ReadOptions::default()
+            };
+            let again = StateList::read(&text[..], "", options).unwrap();
+            assert!(again.names().eq([name]), "{text:?}");
+        }
+    }
+}
+
+#[test]
 fn script_lines_give_keys_paths_and_frames() {
     let text = "\u{feff}d/a.mfc=all.chunk[3,7]\r\n\r\n x y/b.v1.mfc \r\nc=c.mfc\r\n\"d.mfc[0, 0]\"";
     let show = |line: &ScriptLine| {
