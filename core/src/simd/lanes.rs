@@ -10,12 +10,12 @@ pub const MAX_FLOAT_LANES: usize = 16;
 #[inline(always)]
 pub fn unroll<const N: usize>(mut step: impl FnMut(usize)) {
     const { assert!(N <= 16) };
-    // Without optimisation the copies gain nothing, and make the build ten times as long.
-    #[cfg(unoptimized)]
+    // Without optimisation, or for a fuzzer, the copies only make the build ten times as long.
+    #[cfg(any(unoptimized, fuzzing))]
     for index in 0..N {
         step(index);
     }
-    #[cfg(not(unoptimized))]
+    #[cfg(not(any(unoptimized, fuzzing)))]
     macro_rules! steps {
         ($($index:literal)*) => {$(
             if const { N > $index } {
@@ -23,7 +23,7 @@ pub fn unroll<const N: usize>(mut step: impl FnMut(usize)) {
             }
         )*};
     }
-    #[cfg(not(unoptimized))]
+    #[cfg(not(any(unoptimized, fuzzing)))]
     steps!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
 }
 
