@@ -160,11 +160,12 @@ impl Lints<'_> {
                 },
             ));
         };
+        // A start within a tick of the previous end is that end.
+        let is_rounding = |start: f64, end| self.previous_end == Some(end) && start <= end + 1.0;
         match (self.previous_end, line.start, line.end) {
-            (previous, Some(start), Some(end)) if end < start && previous != Some(end) => {
+            (_, Some(start), Some(end)) if end < start && !is_rounding(start, end) => {
                 note(Severity::Error, Cause::EndBeforeStart, line.offset);
             }
-            // A tick either way is rounding.
             (Some(previous), Some(start), _) if start + 1.0 < previous => {
                 note(Severity::Warning, Cause::Overlap, line.offset)
             }

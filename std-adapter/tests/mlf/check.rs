@@ -56,3 +56,12 @@ fn each_frame_fault_is_reported_once_and_causes_no_other() {
         ]
     );
 }
+
+#[test]
+fn going_back_to_the_previous_end_is_rounding_only_by_one_tick() {
+    let text = wrap("0 100 a\n101 100 sp\n500 100 b");
+    assert_eq!(
+        findings(Checker::new(ReadOptions::default()), &[&text]),
+        ["Error 5: EndBeforeStart"]
+    );
+}
