@@ -319,6 +319,15 @@ fn a_higher_level_can_be_taken() {
 }
 
 #[test]
+fn a_higher_label_needs_a_class_only_if_it_gets_a_frame() {
+    let options = FrameOptions { level: 1, ..abc() };
+    let pause = "0 100000 s a\n100000 100000 s sp\n100000 200000 s";
+    assert_eq!(outcome(&format!("{pause} b"), &options), "0:1 1:1");
+    assert_eq!(outcome(pause, &options), "4: UnknownState(\"sp\")");
+    assert_eq!(outcome("0 100000 s x", &options), "3: UnknownState(\"x\")");
+}
+
+#[test]
 fn an_alternative_can_be_chosen() {
     let chosen = |index| {
         outcome(

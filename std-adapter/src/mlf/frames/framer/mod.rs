@@ -32,9 +32,21 @@ pub struct Framer<'a> {
 #[derive(Debug)]
 struct Higher {
     class: u32,
-    place: Place,
+    /// Why it has no class. That is a fault only once it gets a frame.
+    unknown: Option<Cause>,
+    line: u64,
+    offset: usize,
     lasts: bool,
     has_run: bool,
+}
+
+impl Higher {
+    fn place(&self) -> Place {
+        Place::Earlier {
+            line: self.line,
+            offset: self.offset,
+        }
+    }
 }
 
 /// What a line adds to its label.
@@ -108,7 +120,10 @@ impl<'a> Framer<'a> {
         }
         match self.advance(line, false) {
             Extent::Frames => {
-                let class = self.class(line.name, line.rest);
+                let class = self.class(line.name, line.rest).unwrap_or_else(|cause| {
+                    self.fault(cause, Place::Offset(line.name.offset));
+                    0
+                });
                 self.runs.push(StoredRun {
                     class,
                     end: self.frame,
@@ -124,12 +139,12 @@ impl<'a> Framer<'a> {
         let named = line.level(self.options.level);
         if let Some((name, rest)) = named {
             self.close_higher();
+            let class = self.class(name, rest);
             self.higher = Some(Higher {
-                class: self.class(name, rest),
-                place: Place::Earlier {
-                    line: line.number,
-                    offset: name.offset,
-                },
+                class: *class.as_ref().unwrap_or(&0),
+                unknown: class.err(),
+                line: line.number,
+                offset: name.offset,
                 lasts: false,
                 has_run: false,
             });
@@ -153,18 +168,22 @@ impl<'a> Framer<'a> {
                 class: label.class,
                 end: self.frame,
             });
+            if let Some(cause) = label.unknown.take() {
+                let place = match named {
+                    Some(_) => Place::Offset(label.offset),
+                    None => label.place(),
+                };
+                self.fault(cause, place);
+            }
         }
     }
 
     fn close_higher(&mut self) {
-        if let Some(Higher {
-            place,
-            lasts: true,
-            has_run: false,
-            ..
-        }) = self.higher.take()
+        if let Some(label) = self.higher.take()
+            && label.lasts
+            && !label.has_run
         {
-            self.too_short(place);
+            self.too_short(label.place());
         }
     }
 
@@ -221,28 +240,26 @@ impl<'a> Framer<'a> {
         (self.end, self.frame) = (start, frame);
     }
 
-    /// The class of a name and the fields after it, or 0 after a fault.
+    /// The class of a name and the fields after it.
     #[inline(always)]
-    fn class(&mut self, name: Field<'_>, rest: Fields<'_>) -> u32 {
+    fn class(&self, name: Field<'_>, rest: Fields<'_>) -> Result<u32, Cause> {
         let class = class_of(name, rest, self.options.states.as_ref());
         match class {
-            Some(class) if (class as usize) < self.class_limit => class,
-            _ => self.bad_class(class, name.bytes, name.offset),
+            Some(class) if (class as usize) < self.class_limit => Ok(class),
+            _ => Err(self.bad_class(class, name.bytes)),
         }
     }
 
     #[cold]
-    fn bad_class(&mut self, class: Option<u32>, name: &[u8], offset: usize) -> u32 {
-        let cause = match (class, &self.options.states) {
+    fn bad_class(&self, class: Option<u32>, name: &[u8]) -> Cause {
+        match (class, &self.options.states) {
             (Some(class), _) => Cause::ClassOutOfRange {
                 class,
                 dimension: self.class_limit,
             },
             (None, Some(_)) => Cause::UnknownState(printable(name)),
             (None, None) => Cause::NoClassId,
-        };
-        self.fault(cause, Place::Offset(offset));
-        0
+        }
     }
 
     fn too_short(&mut self, place: Place) {
