@@ -524,3 +524,10 @@ fn real_an4_goes_through_each_command() {
         [&json!(948), &json!(53_233), &json!(2_527.340_000_1)]
     );
 }
+
+#[test]
+fn class_ids_survive_a_conversion() {
+    let folder = Folder::new();
+    let text = "#!MLF!#\n\"a.lab\"\n0 550 dr1 0\n550 600 x 3\n.\n\"b.lab\"\n0 5 a 2.000000\n.\n";
+    assert_eq!(folder.ok("convert - --to mlf", text), text);
+}

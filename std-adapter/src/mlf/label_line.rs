@@ -38,6 +38,13 @@ impl<'a> LabelLine<'a> {
         }
     }
 
+    /// The class id in column 4, if the line has both times and plain digits there.
+    /// [`levels`](Self::levels) gives it as a score.
+    pub fn class_id(&self) -> Option<u32> {
+        let mut rest = self.rest;
+        self.start.and(self.end).and(rest.next()?.class_id())
+    }
+
     /// The name of a level, and the fields after it.
     pub(super) fn level(&self, level: usize) -> Option<(Field<'a>, Fields<'a>)> {
         let mut levels = Levels {

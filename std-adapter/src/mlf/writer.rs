@@ -56,7 +56,14 @@ impl<W: Write> Writer<W> {
     /// Writes an entry. If it has a negative or infinite time, a NaN, or a pattern that no quotes
     /// can hold, that is an error and none of it is written.
     pub fn write_entry(&mut self, entry: &Entry) -> Result<(), Error> {
-        let outcome = format_entry(&mut self.text, entry, self.ascii_only);
+        let outcome = format_entry(&mut self.text, entry, self.ascii_only, false);
+        self.emit(outcome, &entry.pattern)
+    }
+
+    /// As [`write_entry`](Self::write_entry), for an entry whose scores are
+    /// [class ids](super::LabelLine::class_id). With decimals, frame labels would not take them.
+    pub fn write_entry_with_class_ids(&mut self, entry: &Entry) -> Result<(), Error> {
+        let outcome = format_entry(&mut self.text, entry, self.ascii_only, true);
         self.emit(outcome, &entry.pattern)
     }
 
@@ -94,7 +101,12 @@ impl<W: Write> Writer<W> {
     }
 }
 
-fn format_entry(text: &mut Vec<u8>, entry: &Entry, ascii_only: bool) -> Result<(), Cause> {
+fn format_entry(
+    text: &mut Vec<u8>,
+    entry: &Entry,
+    ascii_only: bool,
+    class_ids: bool,
+) -> Result<(), Cause> {
     format_head(
         text,
         &Head {
@@ -107,7 +119,7 @@ fn format_entry(text: &mut Vec<u8>, entry: &Entry, ascii_only: bool) -> Result<(
             text.extend(b"///\n");
         }
         for label in labels {
-            format_label(text, label, ascii_only)?;
+            format_label(text, label, ascii_only, class_ids)?;
         }
     }
     text.extend(b".\n");
@@ -144,7 +156,12 @@ fn format_head(text: &mut Vec<u8>, head: &Head<'_>) -> Result<(), Cause> {
     ))
 }
 
-fn format_label(text: &mut Vec<u8>, label: &Label, ascii_only: bool) -> Result<(), Cause> {
+fn format_label(
+    text: &mut Vec<u8>,
+    label: &Label,
+    ascii_only: bool,
+    class_ids: bool,
+) -> Result<(), Cause> {
     match (label.start, label.end) {
         (Some(start), _) => format_time(text, start)?,
         (None, Some(_)) => text.extend(b"-1 "),
@@ -158,7 +175,12 @@ fn format_label(text: &mut Vec<u8>, label: &Label, ascii_only: bool) -> Result<(
         format_name(text, name, could_be_misread(name), ascii_only);
         text.push(b' ');
         if let Some(score) = score {
-            format_score(text, score)?;
+            match score as u32 {
+                id if class_ids && f64::from(id) == score => {
+                    text.extend(itoa::Buffer::new().format(id).as_bytes())
+                }
+                _ => format_score(text, score)?,
+            }
             text.push(b' ');
         }
     }

@@ -25,7 +25,7 @@ impl Exporter for Ctm<'_> {
     const IS_TIMELINE: bool = true;
 
     fn check(
-        &self,
+        &mut self,
         line: &LabelLine<'_>,
         _previous: Option<&Label>,
         level: usize,

@@ -15,9 +15,12 @@ pub trait Exporter {
     /// Whether it lays one alternative out in seconds.
     const IS_TIMELINE: bool = false;
 
+    /// Starts an entry. One that is skipped as faulty never reaches [`entry`](Self::entry).
+    fn begin(&mut self) {}
+
     /// Refuses a label line that the format cannot hold, while its place in the file is known.
     fn check(
-        &self,
+        &mut self,
         _line: &LabelLine<'_>,
         _previous: Option<&Label>,
         _level: usize,
@@ -107,6 +110,7 @@ impl<E: Exporter> Entries<'_, E> {
 
 impl<E: Exporter> Visitor for Entries<'_, E> {
     fn begin(&mut self, pattern: &[u8]) -> Result<(), Cause> {
+        self.exporter.begin();
         self.entry.alternatives.truncate(1);
         self.spare
             .extend(self.entry.alternatives[0].drain(..).rev());

@@ -67,7 +67,7 @@ impl Exporter for TextGrids {
     const IS_TIMELINE: bool = true;
 
     fn check(
-        &self,
+        &mut self,
         line: &LabelLine<'_>,
         previous: Option<&Label>,
         _level: usize,
