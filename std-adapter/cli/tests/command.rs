@@ -531,3 +531,11 @@ fn class_ids_survive_a_conversion() {
     let text = "#!MLF!#\n\"a.lab\"\n0 550 dr1 0\n550 600 x 3\n.\n\"b.lab\"\n0 5 a 2.000000\n.\n";
     assert_eq!(folder.ok("convert - --to mlf", text), text);
 }
+
+#[test]
+fn jsonl_has_ticks_for_a_file_of_frame_numbers() {
+    let end =
+        |args| parse(&Folder::new().ok(args, "0 550 dr1 0"))["alternatives"][0][0]["end"].clone();
+    assert_eq!(end("convert - --to jsonl"), 55_000_000);
+    assert_eq!(end("convert - --to jsonl --time-unit ticks"), 550);
+}

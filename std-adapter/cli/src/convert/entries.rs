@@ -12,6 +12,8 @@ use crate::walk::{Visitor, Walk};
 pub trait Exporter {
     /// Whether names must be UTF-8.
     const NEEDS_TEXT: bool = true;
+    /// Whether times must be ticks, even if the file turns out to hold frame numbers.
+    const NEEDS_TICKS: bool = true;
     /// Whether it lays one alternative out in seconds.
     const IS_TIMELINE: bool = false;
 
@@ -49,7 +51,7 @@ pub fn export<E: Exporter>(
         input.hide_progress();
     }
     let mut reader = Reader::new(input, Input::name(&args.file), options.read);
-    if E::IS_TIMELINE {
+    if E::NEEDS_TICKS {
         reader = reader.detect_time_unit();
     }
     let mut entries = Entries {

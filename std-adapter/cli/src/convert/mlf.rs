@@ -26,6 +26,7 @@ impl<'a> Mlf<'a> {
 
 impl Exporter for Mlf<'_> {
     const NEEDS_TEXT: bool = false;
+    const NEEDS_TICKS: bool = false;
 
     fn begin(&mut self) {
         (self.has_class_ids, self.has_scores) = (false, false);
