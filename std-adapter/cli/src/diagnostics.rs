@@ -74,7 +74,9 @@ fn help(cause: &Cause) -> Option<&'static str> {
         Cause::ShorterThanFrame => "see --frame-ms, --time-unit and --drop-short",
         Cause::TooManyFrames => "see --frame-ms and --time-unit",
         Cause::SeveralAlternatives => "choose one with --alternative; the first is 0",
-        Cause::RepeatedKey { .. } => "--key sets how a pattern becomes a key",
+        Cause::RepeatedKey { .. } | Cause::NoKeySelected(_) => {
+            "--key sets how a pattern becomes a key"
+        }
         _ => return None,
     })
 }

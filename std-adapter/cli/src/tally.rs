@@ -42,8 +42,11 @@ impl Tally {
             let reader = Reader::new(Input::open(path)?, Input::name(path), options.read);
             walk.read(&mut reader.detect_time_unit(), &mut tally)?;
         }
-        walk.finish();
+        walk.finish()?;
         tally.forget_open_entry();
+        if tally.level > 0 && tally.totals.labels == 0 {
+            return Err(Cause::NoSuchLevel(tally.level).into());
+        }
         Ok(tally)
     }
 

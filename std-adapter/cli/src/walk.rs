@@ -23,6 +23,7 @@ pub trait Visitor {
 
 pub struct Walk<'a> {
     options: &'a FrameOptions,
+    has_taken: bool,
     skipped: u64,
     /// The lines of the script file whose keys have turned up.
     found: HashSet<u64>,
@@ -32,6 +33,7 @@ impl<'a> Walk<'a> {
     pub fn new(options: &'a FrameOptions) -> Self {
         Self {
             options,
+            has_taken: false,
             skipped: 0,
             found: HashSet::new(),
         }
@@ -48,7 +50,9 @@ impl<'a> Walk<'a> {
                 Ok(None) => break,
                 Ok(Some(Event::Entry { pattern })) if self.selects(pattern) => {
                     match visitor.begin(pattern) {
-                        Ok(()) => self.read_entry(reader, visitor),
+                        Ok(()) => self
+                            .read_entry(reader, visitor)
+                            .inspect(|()| self.has_taken = true),
                         Err(cause) => Err(reader.entry_error(cause)),
                     }
                 }
@@ -127,8 +131,9 @@ impl<'a> Walk<'a> {
         .map_err(|cause| locate(cause, reader))
     }
 
-    /// Tells the user what was left out, and what the script file lists in vain.
-    pub fn finish(self) {
+    /// Tells the user what was left out, and what the script file lists in vain. Leaving out every
+    /// entry is an error, so that an empty result never replaces a file.
+    pub fn finish(self) -> Result<(), Error> {
         for line in self.options.script.iter().flat_map(|script| script.lines()) {
             if !self.found.contains(&line.number) {
                 tell(
@@ -140,6 +145,10 @@ impl<'a> Walk<'a> {
         if self.skipped > 0 {
             note(&format!("skipped past {}", count(self.skipped, "fault")));
         }
+        if !self.has_taken && (self.skipped > 0 || self.options.script.is_some()) {
+            return Err(Cause::NothingLoaded.into());
+        }
+        Ok(())
     }
 }
 

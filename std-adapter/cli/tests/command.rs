@@ -539,3 +539,21 @@ fn jsonl_has_ticks_for_a_file_of_frame_numbers() {
     assert_eq!(end("convert - --to jsonl"), 55_000_000);
     assert_eq!(end("convert - --to jsonl --time-unit ticks"), 550);
 }
+
+#[test]
+fn flags_that_leave_nothing_are_an_error_and_replace_no_file() {
+    let folder = Folder::new();
+    folder.write("other.scp", "/data/two.mfc");
+    for flags in ["--scp other.scp", "--skip-bad --alternative 1"] {
+        folder
+            .run(&format!("convert a.mlf --to mlf -o a.mlf {flags}"), "")
+            .expect(1, "nothing was loaded");
+        assert_eq!(folder.read("a.mlf"), ALIGNED);
+    }
+    folder
+        .run("frames a.mlf --states states.list --scp other.scp", "")
+        .expect(1, "first key is `d/one`");
+    folder
+        .run("states a.mlf --level 2", "")
+        .expect(1, "no label of level 2");
+}

@@ -86,6 +86,8 @@ pub enum Cause {
     },
     /// No utterance, state or script line was loaded.
     NothingLoaded,
+    /// The labels have none of the keys that were asked for. This is their first key.
+    NoKeySelected(String),
     /// Every utterance was skipped as faulty, the first for this reason.
     AllSkipped(super::Error),
 
@@ -207,6 +209,9 @@ impl fmt::Display for Cause {
             Self::NothingLoaded => {
                 "nothing was loaded: the input is empty, or all of it was left out"
             }
+            Self::NoKeySelected(first) => &format!(
+                "nothing was loaded: none of the keys asked for is in the labels, whose first key is `{first}`"
+            ),
             Self::AllSkipped(first) => {
                 &format!("nothing was loaded: every utterance is faulty, the first at {first}")
             }

@@ -52,7 +52,7 @@ fn options_bear_on_it_as_on_text() {
                 keys: Some([].into()),
                 ..abc()
             },
-            "0: NothingLoaded",
+            "0: NoKeySelected(\"d/a\")",
         ),
     ] {
         assert_eq!(fault(&load(VERSION_2, &options).unwrap_err()), expected);

@@ -65,7 +65,7 @@ pub fn export<E: Exporter>(
     };
     let mut walk = Walk::new(&options);
     walk.read(&mut reader, &mut entries)?;
-    walk.finish();
+    walk.finish()?;
     if entries.lost_directives > 0 {
         note(&format!(
             "left out {}, which this format cannot hold",

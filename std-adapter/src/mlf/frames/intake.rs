@@ -75,6 +75,9 @@ pub struct Intake<'a> {
     pub(super) catalog: Catalog,
     report: Report,
     largest_class: u32,
+    /// The first key in the files, and whether the options have let any through.
+    first_key: Option<String>,
+    has_selected: bool,
     /// Each file, with the index of its first utterance.
     files: Vec<(PathBuf, usize)>,
     /// Each utterance's first line, or 0 in the binary form.
@@ -88,6 +91,8 @@ impl<'a> Intake<'a> {
             catalog: Catalog::default(),
             report: Report::default(),
             largest_class: 0,
+            first_key: None,
+            has_selected: false,
             files: Vec::new(),
             lines: Vec::new(),
         }
@@ -165,7 +170,7 @@ impl<'a> Intake<'a> {
         sink: &mut S,
     ) -> Result<(), Error> {
         let key = self.options.key.key(reader.pattern());
-        let wanted = self.options.selects(key) && sink.wants(reader.entry_bytes().start);
+        let wanted = self.selects(key) && sink.wants(reader.entry_bytes().start);
         let mut faulty = false;
         if wanted && let Some(cause) = self.repetition(key) {
             self.refuse(reader.entry_error(cause), &mut faulty, sink)?;
@@ -242,7 +247,7 @@ impl<'a> Intake<'a> {
                 KeyRule::BaseName => base_name(&reader.key),
                 KeyRule::Path | KeyRule::Verbatim => &reader.key,
             };
-            if !self.options.selects(key) || !sink.wants(start) {
+            if !self.selects(key) || !sink.wants(start) {
                 continue;
             }
             if let Some(cause) = self
@@ -255,6 +260,13 @@ impl<'a> Intake<'a> {
                 sink.utterance(key, &reader.runs, start..reader.position);
             }
         }
+    }
+
+    fn selects(&mut self, key: &[u8]) -> bool {
+        let is_selected = self.options.selects(key);
+        self.first_key.get_or_insert_with(|| printable(key));
+        self.has_selected |= is_selected;
+        is_selected
     }
 
     fn binary_fault(&self, runs: &[StoredRun]) -> Option<Cause> {
@@ -324,12 +336,14 @@ impl<'a> Intake<'a> {
     /// The catalog, the dimension and the report. Having taken in nothing is an error.
     pub fn finish(mut self) -> Result<(Catalog, usize, Report), Error> {
         if self.catalog.len() == 0 {
+            let unselected = self.first_key.filter(|_| !self.has_selected);
+            let cause = unselected.map_or(Cause::NothingLoaded, Cause::NoKeySelected);
             // If every utterance was skipped, the first one's fault says more.
             return Err(
                 match (self.report.skipped.into_iter().next(), &self.files[..]) {
                     (Some(error), _) => Cause::AllSkipped(error).into(),
-                    (None, [(path, _)]) => Error::from(Cause::NothingLoaded).in_file(path),
-                    (None, _) => Cause::NothingLoaded.into(),
+                    (None, [(path, _)]) => Error::from(cause).in_file(path),
+                    (None, _) => cause.into(),
                 },
             );
         }
