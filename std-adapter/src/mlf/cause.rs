@@ -178,6 +178,9 @@ impl fmt::Display for Cause {
             Self::Overlap => "overlap: this label starts before the previous one ends",
             Self::EndBeforeStart => "this label ends before its start",
 
+            Self::UnknownState(name) if name.ends_with('.') => &format!(
+                "unknown state `{name}`: not in the state list, and a dot that ends an entry needs a line of its own"
+            ),
             Self::UnknownState(name) => &format!("unknown state `{name}`: not in the state list"),
             Self::NoClassId => {
                 "no class id (0 to 4294967295) after the name, and no state list to look the name up in"

@@ -186,3 +186,16 @@ fn doubtful_things_are_read_as_written() {
     assert_eq!(read(SECOND.repeat(2)).len(), 2);
     assert_eq!(entry(wrap("0 9 a\n5 12 b")).labels()[1].start, Some(5.0));
 }
+
+#[test]
+fn an_unquoted_pattern_is_no_label_even_without_a_header() {
+    let error = try_read("*/a.lab\n0 100 a\n.\n").unwrap_err();
+    assert_eq!(fault(&error), "1: ExpectedPattern");
+    assert_eq!(entry("*/ -1.5").labels()[0].name, b"*/");
+}
+
+#[test]
+fn a_dot_glued_to_a_state_is_named_as_the_cause() {
+    let error = load(wrap("0 100000 a."), &abc()).unwrap_err();
+    assert!(error.to_string().contains("a line of its own"), "{error}");
+}

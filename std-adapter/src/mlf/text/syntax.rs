@@ -1,7 +1,7 @@
 //! The lines that give a file its structure: headers, patterns, directives, `///` and dots.
 
 use super::{is_blank, trim};
-use crate::mlf::key::after_any_directory;
+use crate::mlf::key::{after_any_directory, extension};
 use crate::mlf::{Cause, Search};
 
 pub const HEADER: &[u8] = b"#!MLF!#";
@@ -125,11 +125,14 @@ pub fn is_like_pattern(name: &[u8], extension: &[u8]) -> bool {
 
 /// Whether a first line that is no [`Head`] is a faulty one, rather than a label.
 pub fn is_meant_as_head(text: &[u8]) -> bool {
-    text.starts_with(b"\"")
-        && match quoted(text) {
-            Some((name, rest)) => {
-                is_like_pattern(name, b"") || matches!(trim(rest), [b'-' | b'=', b'>', ..])
+    let lacks_quotes = after_any_directory(text).is_some_and(|name| !extension(name).is_empty())
+        && !text.iter().copied().any(is_blank);
+    lacks_quotes
+        || text.starts_with(b"\"")
+            && match quoted(text) {
+                Some((name, rest)) => {
+                    is_like_pattern(name, b"") || matches!(trim(rest), [b'-' | b'=', b'>', ..])
+                }
+                None => is_like_pattern(&text[1..], b""),
             }
-            None => is_like_pattern(&text[1..], b""),
-        }
 }
