@@ -24,4 +24,5 @@ pub use sampling::{AliasSampler, DistinctSampler, LogitSampler};
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/scores.md")]
+#[doc = include_str!("../../docs/label-files.md")]
 struct Manual;
