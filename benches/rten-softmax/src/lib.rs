@@ -1,7 +1,7 @@
 //! rten's softmax, in a crate of its own.
 //!
 //! Its `Softmax` and `LogSoftmax` share a loop. In a crate that uses both, the compiler leaves that
-//! loop out of line, where it has no vector instructions, and both run over three times slower.
+//! loop out of line, where it has no vector instructions, and softmax runs over three times slower.
 
 use rten_simd::SimdOp;
 

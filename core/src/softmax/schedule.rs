@@ -3,6 +3,9 @@
 use super::layout::{Batch, Columns, Layout, RUN, Row};
 use crate::simd::{Backend, FloatVector, HAS_VECTORS, Isa, Kernel, Real, Vector, with_const_width};
 
+/// In vectors. Batches of wider rows would crowd the first-level cache.
+const WIDEST_BATCH: usize = RUN * 3 / 4;
+
 /// A job met a row with +inf, and has stopped before it. That is too rare to slow the kernels for.
 pub struct PlusInfinity;
 
@@ -112,7 +115,7 @@ impl<J: Job> Kernel for InBatches<'_, J> {
     fn run<I: Isa>(self) -> Outcome {
         let Self(job, width) = self;
         let lanes = Floats::<J, I>::LANES;
-        if (lanes..=RUN * lanes).contains(&width) {
+        if (lanes..=WIDEST_BATCH * lanes).contains(&width) {
             whole_groups::<J, Floats<J, I>, Batch<_>>(job, width)
         } else {
             Ok(())

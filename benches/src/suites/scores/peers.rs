@@ -1,9 +1,14 @@
 //! The rivals, each called as its authors call it.
 
-pub use logitkit_rten_log_softmax::rten_log_softmax;
 pub use logitkit_rten_softmax::rten_softmax;
 use num_traits::Float;
+use rten_simd::SimdOp;
 use tract_linalg::routines::{Func, softmax_rows_f32};
+
+/// A default build leaves one of its loops out of line, even in a crate of its own.
+pub fn rten_log_softmax(row: &mut [f32]) {
+    rten_vecmath::LogSoftmax::new_mut(row).dispatch();
+}
 
 /// The three kernels of tract's softmax operator, looked up once, or its one where it has that.
 pub fn tract_softmax() -> impl Fn(&mut [f32]) {

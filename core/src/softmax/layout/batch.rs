@@ -2,7 +2,7 @@
 
 use super::{Layout, without_overlap};
 use crate::simd::{
-    Element, FloatVector, InOut, Lanes, MAX_FLOAT_LANES, fold_each, for_each_row, unroll,
+    Element, FloatVector, InOut, Lanes, MAX_FLOAT_LANES, fold_each, for_each_row, prefetch, unroll,
 };
 
 /// A short [`Row`](super::Row) spends most of its time on loop ends and on folding its lanes. A
@@ -138,10 +138,14 @@ impl<V: FloatVector> Layout<V> for Batch<V> {
                 [sums[row]] = without_overlap([self.lasts[row]], self.width);
             },
         );
+        let mut ahead = io.input().as_ptr_range().end;
         self.map_bodies(
             io,
             #[inline(always)]
             |row, scores| {
+                // The next batch arrives while this pass, which has loads to spare, computes.
+                prefetch(ahead);
+                ahead = ahead.wrapping_add(V::LANES);
                 let term = term(scores, max.of(row)[0]);
                 sums[row] = sums[row] + term;
                 term
@@ -172,7 +176,8 @@ impl<V: FloatVector> Layout<V> for Batch<V> {
     }
 }
 
-/// `N` values of each row.
+/// `N` values of each row. Its alignment keeps the vectors spilt beside it within cache lines too.
+#[repr(align(64))]
 struct PerRow<V: FloatVector, const N: usize>([V::Array; N]);
 
 impl<V: FloatVector, const N: usize> PerRow<V, N> {
@@ -180,7 +185,7 @@ impl<V: FloatVector, const N: usize> PerRow<V, N> {
     fn new(vectors: [V; N]) -> Self {
         // In memory, a value is spread over the lanes by the load itself. Shuffles would compete
         // with the arithmetic.
-        Self(core::hint::black_box(vectors.map(V::to_array)))
+        core::hint::black_box(Self(vectors.map(V::to_array)))
     }
 
     /// One row's values, in every lane.

@@ -57,10 +57,8 @@ pub trait Layout<V: FloatVector> {
 /// Clears the lanes of a row's last vector that its body covers too.
 #[inline(always)]
 fn without_overlap<V: FloatVector, const N: usize>(mut sums: [V; N], width: usize) -> [V; N] {
-    if V::LANES > 1 && width > V::LANES {
-        for sum in &mut sums {
-            *sum = sum.zero_unless(V::beyond_body(width));
-        }
+    for sum in &mut sums {
+        *sum = sum.zero_unless(V::beyond_body(width));
     }
     sums
 }

@@ -134,7 +134,15 @@ fn sum_in_runs<V: FloatVector, const N: usize>(
     mut add_next: impl FnMut(usize, [V; N]) -> [V; N],
 ) -> [V; N] {
     let vectors = len.saturating_sub(1) / V::LANES;
-    let mut sums = add_next(vectors % RUN, without_overlap(of_last, len));
+    let overlaps = V::LANES > 1 && vectors > 0;
+    let mut sums = add_next(
+        vectors % RUN,
+        if overlaps {
+            without_overlap(of_last, len)
+        } else {
+            of_last
+        },
+    );
     let mut totals = [CompensatedSum::new(V::zero()); N];
     for (total, sum) in totals.iter_mut().zip(sums) {
         *total = CompensatedSum::new(sum);
