@@ -1,5 +1,17 @@
 // WebAssembly would wrap or round a wrong argument, and JavaScript ignores a misspelt option.
 
+/** `value`, if it is a number. WebAssembly would take `null` or `""` for 0. */
+export function real(value: number, name: string): number {
+  if (typeof value !== "number") throw new TypeError(`${name} must be a number, not ${value}`);
+  return value;
+}
+
+/** `value`, if it is true or false. */
+export function flag(value: boolean, name: string): boolean {
+  if (typeof value !== "boolean") throw new TypeError(`${name} must be a boolean, not ${value}`);
+  return value;
+}
+
 /** `value`, if it is an integer that fits in 32 bits. */
 export function whole(value: number, name: string, least = 0): number {
   if (value >>> 0 !== value || value < least) {
@@ -10,7 +22,7 @@ export function whole(value: number, name: string, least = 0): number {
 
 /** `value` as a bigint, if it is an integer that fits in 64 bits. */
 export function word(value: bigint | number, name: string): bigint {
-  const big = BigInt(value);
+  const big = typeof value === "bigint" ? value : BigInt(real(value, name));
   if (BigInt.asUintN(64, big) !== big) {
     throw new RangeError(`${name} must be an integer from 0 to 2^64 - 1, not ${value}`);
   }

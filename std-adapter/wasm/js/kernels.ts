@@ -1,6 +1,6 @@
 // The kernels on one row of scores.
 
-import { whole } from "./arguments.js";
+import { real, whole } from "./arguments.js";
 import { FLOATS, type FloatArray, SCORES, type ScoreArray, family } from "./arrays.js";
 import { gather, reduce, transform } from "./calls.js";
 import { shared } from "./engine.js";
@@ -47,7 +47,7 @@ export function logsumexp(scores: FloatArray): number {
 
 /** {@link logsumexp} of two scores. */
 export function logaddexp(a: number, b: number): number {
-  return shared.c.logitkit_logaddexp_f64(a, b);
+  return shared.c.logitkit_logaddexp_f64(real(a, "a"), real(b, "b"));
 }
 
 /** The index of the first NaN, or else of the first greatest score. Throws for no scores. */

@@ -1,4 +1,4 @@
-import { choice, noOtherOptions, whole } from "./arguments.js";
+import { choice, flag, noOtherOptions, whole } from "./arguments.js";
 
 const TIME_UNITS = ["detect", "ticks", "frames", "seconds"] as const;
 const KEY_RULES = ["path", "baseName", "verbatim"] as const;
@@ -42,21 +42,27 @@ export function toStruct(options: Omit<LabelOptions, "states">): Uint32Array {
     level = 0,
     alternative,
     fillGaps,
-    skipBad,
-    dropShort,
+    skipBad = false,
+    dropShort = false,
     escapes = true,
     ...rest
   } = options;
   noOtherOptions(rest);
-  const flags = [skipBad, dropShort, fillGaps !== undefined, alternative !== undefined, !escapes];
+  const flags = [
+    flag(skipBad, "skipBad"),
+    flag(dropShort, "dropShort"),
+    fillGaps !== undefined,
+    alternative !== undefined,
+    !flag(escapes, "escapes"),
+  ];
   return Uint32Array.of(
-    flags.reduce((bits, flag, place) => (flag ? bits | (1 << place) : bits), 0),
+    flags.reduce((bits, set, place) => (set ? bits | (1 << place) : bits), 0),
     choice(timeUnit, "timeUnit", TIME_UNITS),
     choice(key, "key", KEY_RULES),
     framePeriod === undefined ? 0 : whole(framePeriod, "framePeriod", 1),
     dimension === undefined ? 0 : whole(dimension, "dimension", 1),
     whole(level, "level"),
-    whole(alternative ?? 0, "alternative"),
-    whole(fillGaps ?? 0, "fillGaps"),
+    alternative === undefined ? 0 : whole(alternative, "alternative"),
+    fillGaps === undefined ? 0 : whole(fillGaps, "fillGaps"),
   );
 }

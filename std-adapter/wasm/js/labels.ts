@@ -115,7 +115,7 @@ export class FrameLabels extends Owner {
 }
 
 function load(mlf: Uint8Array, states: Contents | undefined, options: Uint32Array): number {
-  const list = toBytes(states ?? "", "states");
+  const list = toBytes(states === undefined ? "" : states, "states");
   const text = shared.lend(mlf, options.byteLength + list.length);
   const struct = shared.write(options, shared.scratch);
   const names = states === undefined ? 0 : shared.write(list, struct + options.byteLength);

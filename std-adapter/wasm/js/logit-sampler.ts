@@ -1,4 +1,4 @@
-import { noOtherOptions, whole, word } from "./arguments.js";
+import { noOtherOptions, real, whole, word } from "./arguments.js";
 import { expectType } from "./arrays.js";
 import { type Engine, STRUCT_BYTES, engineFor, shared } from "./engine.js";
 import type { Rng } from "./rng.js";
@@ -25,7 +25,12 @@ export class LogitSampler {
 
   constructor({ temperature = 1, topK = 0, topP = 1, minP = 0, ...rest }: SamplingOptions = {}) {
     noOtherOptions(rest);
-    this.#options = { temperature, topK: whole(topK, "topK"), topP, minP };
+    this.#options = {
+      temperature: real(temperature, "temperature"),
+      topK: whole(topK, "topK"),
+      topP: real(topP, "topP"),
+      minP: real(minP, "minP"),
+    };
     this.#setUp(shared, 0, 0);
   }
 

@@ -1,6 +1,6 @@
 // Draws in proportion to fixed weights.
 
-import { noOtherOptions, word } from "./arguments.js";
+import { flag, noOtherOptions, word } from "./arguments.js";
 import { type FloatArray, type TypedArray, WEIGHTS, expectType, family } from "./arrays.js";
 import { STRUCT_BYTES, shared } from "./engine.js";
 import { Owner } from "./owner.js";
@@ -63,7 +63,7 @@ export class AliasSampler extends Table {
   rebuild(values: Weights, { logits = false, ...rest }: { logits?: boolean } = {}): void {
     noOtherOptions(rest);
     const array = typed(values);
-    if (logits) expectType(array, "Float32Array", "logits");
+    if (flag(logits, "logits")) expectType(array, "Float32Array", "logits");
     const name = logits ? "logitkit_alias_build_from_logits" : ALIAS_BUILD(array);
     this.build(name, array, array.length);
   }
@@ -116,5 +116,8 @@ export class DistinctSampler extends Table {
 }
 
 function typed(weights: Weights): TypedArray {
-  return Array.isArray(weights) ? new Float64Array(weights) : (weights as TypedArray);
+  if (!Array.isArray(weights)) return weights as TypedArray;
+  const index = weights.findIndex((weight) => typeof weight !== "number");
+  if (index >= 0) throw new TypeError(`the weight at index ${index} is not a number`);
+  return new Float64Array(weights);
 }

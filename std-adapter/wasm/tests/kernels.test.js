@@ -114,6 +114,7 @@ test("bad arguments throw, and change nothing", () => {
   const scores = Float32Array.of(1, 2, 3);
   assert.throws(() => kit.softmax([1, 2]), { name: "TypeError", message: /Float32Array/ });
   assert.throws(() => kit.softmax(Int8Array.of(1)), TypeError);
+  assert.throws(() => kit.logaddexp(null, 0), TypeError);
   assert.throws(() => kit.softmaxInto(scores, new Float64Array(3)), TypeError);
   assert.throws(() => kit.softmaxInto(scores, new Float32Array(4)), RangeError);
   assert.throws(() => kit.softmax(scores, 0), { code: "BAD_OPTION", message: /temperature/ });

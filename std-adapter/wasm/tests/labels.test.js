@@ -54,6 +54,14 @@ test("each option reaches the reader", () => {
   assert.equal(load("0 100000 ah\n100000 100001 sil", { dropShort: true }).dropped, 1);
 });
 
+test("an option of the wrong type switches nothing on", () => {
+  for (const name of ["states", "fillGaps", "alternative", "skipBad", "dropShort", "escapes"]) {
+    const options = { states, [name]: null };
+    assert.throws(() => new FrameLabels(MLF, options), new RegExp(`${name} must be`));
+  }
+  assert.throws(() => new FrameLabels(MLF, { states, skipBad: "false" }), TypeError);
+});
+
 test("faults name their line", () => {
   const faulty = MLF.replace("sil", "oh");
   assert.throws(() => new FrameLabels(faulty, { states }), {

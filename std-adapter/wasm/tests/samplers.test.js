@@ -85,6 +85,17 @@ test("bad arguments throw", () => {
   assert.throws(() => sampler.fill(rng, new Uint32Array(1)), /freed/);
 });
 
+test("what is not a number is not taken for 0", () => {
+  for (const value of [null, "", false]) {
+    for (const name of ["temperature", "topK", "topP", "minP"]) {
+      assert.throws(() => new LogitSampler({ [name]: value }), new RegExp(`${name} must be`));
+    }
+    assert.throws(() => new AliasSampler([1, value]), { name: "TypeError", message: /index 1/ });
+    assert.throws(() => new Rng(value), TypeError);
+  }
+  assert.throws(() => new AliasSampler(WEIGHTS, { logits: "false" }), TypeError);
+});
+
 test("samplers that are dropped give their memory back", async () => {
   setFlagsFromString("--expose-gc");
   const collect = runInNewContext("gc");
