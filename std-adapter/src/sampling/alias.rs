@@ -46,7 +46,7 @@ impl AliasSampler {
     /// As for [`new`](Self::new). The sampler then stays as it was.
     pub fn rebuild<W: Weight>(&mut self, weights: &[W]) -> Result<(), SamplingError> {
         match self.table.rebuild(weights) {
-            Err(SamplingError::StorageTooSmall { .. }) => *self = Self::new(weights)?,
+            Err(SamplingError::StorageTooSmall { .. }) => self.table = Self::new(weights)?.table,
             result => result?,
         }
         self.refresh_probabilities();
@@ -68,7 +68,9 @@ impl AliasSampler {
     /// As for [`from_logits`](Self::from_logits). The sampler then stays as it was.
     pub fn rebuild_from_logits(&mut self, logits: &[f32]) -> Result<(), SamplingError> {
         match self.table.rebuild_from_logits(logits) {
-            Err(SamplingError::StorageTooSmall { .. }) => *self = Self::from_logits(logits)?,
+            Err(SamplingError::StorageTooSmall { .. }) => {
+                self.table = Self::from_logits(logits)?.table
+            }
             result => result?,
         }
         self.refresh_probabilities();
@@ -108,7 +110,7 @@ impl AliasSampler {
     /// The share of the table that draws `item`, or 0 if there is no such item.
     ///
     /// The first call works out every item's, in O(n) time and 8 more bytes an item. Later calls
-    /// take O(1), also after a rebuild.
+    /// take O(1): from then on each rebuild works them out too, and makes more room if it must.
     #[inline]
     pub fn probability(&self, item: usize) -> f64 {
         let all = self

@@ -41,6 +41,20 @@ fn a_rebuild_allocates_only_to_grow() {
 }
 
 #[test]
+fn probabilities_stay_ready_after_growing() {
+    let mut sampler = AliasSampler::new(&[1u32; 2]).unwrap();
+    assert_eq!(sampler.probability(0), 0.5);
+    let check = |sampler: &AliasSampler, expected| {
+        let allocations = measure(|| assert_eq!(sampler.probability(3), expected));
+        assert_eq!(allocations.count_total, 0);
+    };
+    sampler.rebuild(&[1u32; 4]).unwrap();
+    check(&sampler, 0.25);
+    sampler.rebuild_from_logits(&[0.0; 8]).unwrap();
+    check(&sampler, 0.125);
+}
+
+#[test]
 fn builds_and_rebuilds_from_logits() {
     let mut sampler = AliasSampler::from_logits(&[5.0, 5.0]).unwrap();
     assert_eq!(sampler.probability(1), 0.5);
