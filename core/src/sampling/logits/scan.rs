@@ -2,10 +2,7 @@
 
 use core::ops::RangeInclusive;
 
-use crate::simd::{FloatVector, Isa, Kernel, Lanes, Vector, fold};
-
-/// The scores that one bit mask covers.
-const SPAN: usize = 64;
+use crate::simd::{FloatVector, Isa, Kernel, Lanes, SPAN, Vector, fold, last_marks};
 
 /// Visits the vectors of `scores`, the last one padded with -inf.
 #[inline(always)]
@@ -43,28 +40,14 @@ pub fn total<V: FloatVector>(lanes: V) -> V::Element {
     fold(lanes, V::add).first()
 }
 
-/// A bit for each score of a span that is `within` a range.
+/// A bit for each of up to [`SPAN`] scores that is `within` a range.
 #[inline(always)]
-fn marks<V: FloatVector<Element = f32>>(span: &[f32], within: &RangeInclusive<f32>) -> u64 {
-    match span.first_chunk::<SPAN>() {
-        // With its length known, a whole span is unrolled.
-        Some(whole) => padded_marks::<V>(whole, within),
-        None => padded_marks::<V>(span, within) & !u64::MAX.wrapping_shl(span.len() as u32),
-    }
-}
-
-#[inline(always)]
-fn padded_marks<V: FloatVector<Element = f32>>(span: &[f32], within: &RangeInclusive<f32>) -> u64 {
+fn marks_within<V: FloatVector<Element = f32>>(span: &[f32], within: &RangeInclusive<f32>) -> u64 {
     let (low, high) = (V::splat(*within.start()), V::splat(*within.end()));
-    let (mut marks, mut lane) = (0, 0);
-    for_each(
+    let (_, marks) = last_marks(
         span,
         #[inline(always)]
-        |scores: V| {
-            marks |=
-                V::bits(V::both(scores.not_below(low), high.not_below(scores))).wrapping_shl(lane);
-            lane += V::LANES as u32;
-        },
+        |scores: V| V::both(scores.not_below(low), high.not_below(scores)),
     );
     marks
 }
@@ -91,7 +74,7 @@ impl Kernel for Gather<'_> {
         } = self;
         let mut count = 0;
         for (index, span) in scores.chunks(SPAN).enumerate() {
-            let marks = marks::<I::F32>(span, &within);
+            let marks = marks_within::<I::F32>(span, &within);
             if marks != 0 {
                 count += copy_marked::<I>(span, marks, out.get_mut(count..).unwrap_or_default());
             }
@@ -157,7 +140,7 @@ impl Kernel for Nth<'_> {
             mut n,
         } = self;
         for (index, span) in scores.chunks(SPAN).enumerate() {
-            let mut marks = marks::<I::F32>(span, &within);
+            let mut marks = marks_within::<I::F32>(span, &within);
             let Some(left) = n.checked_sub(marks.count_ones() as usize) else {
                 (0..n).for_each(|_| marks &= marks - 1);
                 return index * SPAN + marks.trailing_zeros() as usize;
