@@ -20,8 +20,9 @@ pub const fn distinct_storage_len(items: usize) -> usize {
 
 /// Draws distinct indices in proportion to fixed weights, from storage that the caller owns.
 ///
-/// `S` holds [`distinct_storage_len`] `f64`: an array, a slice or a vector. Building takes O(n) time. A set of
-/// k draws takes O(k log n) time and k words from the generator, and is the same on every target.
+/// `S` holds [`distinct_storage_len`] `f64`: an array, a slice or a vector. Building takes O(n)
+/// time. A set of k draws takes O(k log n) time and k words from the generator, and is the same on
+/// every target.
 ///
 /// ```
 /// use logitkit_core::{DistinctTable, distinct_storage_len};

@@ -1,4 +1,4 @@
-//! Random draws that need no table, and what they share with those that do.
+//! Draws from logits and distinct draws, and the weights and errors that alias tables share.
 
 mod distinct;
 pub(crate) mod error;
