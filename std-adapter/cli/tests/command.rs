@@ -557,3 +557,20 @@ fn flags_that_leave_nothing_are_an_error_and_replace_no_file() {
         .run("states a.mlf --level 2", "")
         .expect(1, "no label of level 2");
 }
+
+#[test]
+fn each_tier_of_a_textgrid_lasts_until_its_next_label() {
+    let folder = Folder::new();
+    let text = "0 1e7 s\n1e7 2e7 s p W\n2e7 3e7 s\n3e7 4e7 s q\n4e7 5e7 s";
+    let grid = folder.ok("convert - --to textgrid", text);
+    let ends = grid
+        .lines()
+        .filter_map(|line| line.strip_prefix("            xmax = "));
+    assert_eq!(
+        ends.collect::<Vec<_>>().join(" "),
+        "1.0 2.0 3.0 4.0 5.0 1.0 3.0 5.0 1.0 5.0"
+    );
+    folder
+        .run("convert - --to textgrid -o a.mlf", text)
+        .expect(2, "-o names a file");
+}

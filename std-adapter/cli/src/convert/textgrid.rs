@@ -38,6 +38,10 @@ impl TextGrids {
     pub fn new(folder: Option<&Path>, reading: &Reading) -> Result<Self, Error> {
         let destination = match folder {
             None => Destination::Stdout(None),
+            Some(path) if path.is_file() => {
+                let reason = "TextGrids go into a folder, but -o names a file";
+                return Err(Error::from(Cause::BadOption(reason)).in_file(path));
+            }
             Some(path) => {
                 // The nearest folder that exists is on the same file system, so a rename will do.
                 let drafts = std::path::absolute(path).and_then(|path| {
@@ -79,15 +83,7 @@ impl Exporter for TextGrids {
     }
 
     fn entry(&mut self, key: &[u8], entry: &Entry) -> Result<(), Cause> {
-        let lines = entry.labels();
-        let levels = 1 + lines
-            .iter()
-            .map(|line| line.levels.len())
-            .max()
-            .unwrap_or(0);
-        let labels: Vec<_> = (0..levels)
-            .map(|level| Label::at_level(lines, level))
-            .collect();
+        let labels = levels(entry.labels());
         let tiers: Vec<_> = labels.iter().map(|labels| Tier::of(labels)).collect();
         self.zero_length_labels += tiers.iter().map(|tier| tier.left_out).sum::<u64>();
         let end = tiers.iter().map(Tier::end).fold(0.0, f64::max);
@@ -154,6 +150,25 @@ impl Exporter for TextGrids {
         }
         Ok(())
     }
+}
+
+/// The labels of each level, from 0 up.
+fn levels(lines: &[Label]) -> Vec<Vec<Label>> {
+    let mut levels = vec![Label::at_level(lines, 0)];
+    let mut lines = lines.to_vec();
+    while lines.iter().any(|line| line.levels.len() >= levels.len()) {
+        // A line that stops below this level only lengthens the one before it. Merging the two
+        // keeps the time from growing as levels times lines.
+        lines.dedup_by(|line, previous| {
+            let merges = line.levels.len() < levels.len();
+            if merges {
+                previous.end = line.end;
+            }
+            merges
+        });
+        levels.push(Label::at_level(&lines, levels.len()));
+    }
+    levels
 }
 
 /// A name with no directory in it, on any system.
