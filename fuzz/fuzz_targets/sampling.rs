@@ -188,10 +188,11 @@ fn distinct<W: Weight + Number>(bytes: &mut Unstructured) -> Result<()> {
         draws[count - 1] as usize
     };
     check_shares(&left, |word| draw(Steps(word, 0), 1));
+    let least_in_proportion = left.iter().copied().fold(0.0, f64::max) * 1e-300 * 1e-300;
     for (turn, item) in draws.into_iter().map(|item| item as usize).enumerate() {
         assert!(left[item] > 0.0, "item {item} has no weight, or came twice");
         left[item] = 0.0;
-        if turn == 0 && found > 1 {
+        if turn == 0 && left.iter().any(|&weight| weight > least_in_proportion) {
             check_shares(&left, |word| {
                 draw(Steps(words.0, word.wrapping_sub(words.0)), 2)
             });

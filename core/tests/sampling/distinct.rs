@@ -71,6 +71,12 @@ fn small_weights_keep_their_ratios_once_a_huge_one_is_drawn() {
 }
 
 #[test]
+fn ratios_hold_down_to_the_stated_limit() {
+    let exact = [1e-200, 1e100, 3e-200, 2e-200];
+    assert_triples_fit(&[1e-292, 1e308, 3e-292, 2e-292], &exact);
+}
+
+#[test]
 fn any_words_draw_each_positive_weight_once() {
     let mut rng = rng(2);
     for len in 1..130 {

@@ -170,6 +170,19 @@ fn survivors_of_mixed_magnitudes_under_random_options() {
 }
 
 #[test]
+fn min_p_at_the_very_ratio_of_a_logit() {
+    for gap in (1..640).map(|tenths| -0.1 * tenths as f32) {
+        for temperature in [0.3, 1.0, 7.0] {
+            let near = [-1e-4, 0.0, 1e-4].map(|offset| (gap + offset) * temperature);
+            let logits = [near[0], near[1], near[2], 0.0];
+            let (order, weights) = ranked(&logits, temperature);
+            let options = options(temperature, 0, 1.0, gap.exp());
+            check_ranked(&logits, &order, &weights, options);
+        }
+    }
+}
+
+#[test]
 fn a_million_logits() {
     let logits = logistic(1 << 20, 0.0, 0.5);
     let (order, weights) = ranked(&logits, 1.0);

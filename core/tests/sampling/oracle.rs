@@ -30,7 +30,7 @@ pub fn ranked(logits: &[f32], temperature: f32) -> (Vec<usize>, Vec<f64>) {
     (order, weights)
 }
 
-/// How many of the ranked weights survive, with `top_p` moved by `slack`.
+/// How many of the ranked weights survive, with `top_p` and `min_p` moved by `slack`.
 pub fn survivors(weights: &[f64], options: SamplingOptions, slack: f64) -> usize {
     let top_k = if options.temperature == 0.0 {
         1
@@ -51,8 +51,13 @@ pub fn survivors(weights: &[f64], options: SamplingOptions, slack: f64) -> usize
         });
         count = crossing.map_or(count, |crossing| crossing + 1);
     }
+    // The cut is made on logits, at a logarithm that is rounded unless `min_p` is 1.
+    let min_p = match f64::from(options.min_p) {
+        1.0 => 1.0,
+        min_p => (min_p * (1.0 - 2.0 * slack)).min(1.0),
+    };
     // As in softmax, a logit more than 64 below the best may count as nothing.
-    let least = f64::from(options.min_p).max(if slack < 0.0 { (-64f64).exp() } else { 1e-300 });
+    let least = min_p.max(if slack < 0.0 { (-64f64).exp() } else { 1e-300 });
     weights[..count]
         .iter()
         .take_while(|&&weight| weight >= least)
