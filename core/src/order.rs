@@ -18,8 +18,9 @@ use crate::simd::Real;
 /// ```
 #[inline]
 pub fn by_score<T: Float>(a: &(T, u32), b: &(T, u32)) -> Ordering {
+    let is_nan = |score: T| score.partial_cmp(&score).is_none();
     b.0.partial_cmp(&a.0)
-        .unwrap_or_else(|| b.0.is_nan().cmp(&a.0.is_nan()))
+        .unwrap_or_else(|| is_nan(b.0).cmp(&is_nan(a.0)))
 }
 
 /// Orders (score, integer) pairs greatest integer first, such as by a relevance label.
@@ -32,7 +33,7 @@ pub fn by_integer<T: Float>(a: &(T, u32), b: &(T, u32)) -> Ordering {
 /// That of an `f32` fits in 32 bits.
 #[inline]
 pub fn key<T: Float>(score: T) -> u64 {
-    key_of(score)
+    T::order_key(score)
 }
 
 #[inline(always)]

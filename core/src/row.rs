@@ -1,6 +1,5 @@
 //! The kernels on one row of scores.
 
-use crate::math::Temperature;
 use crate::simd::InOut;
 use crate::softmax::Normalize;
 use crate::{Backend, Float, RunningLogSumExp, Score, ScoreError};
@@ -172,14 +171,14 @@ impl Backend {
     /// [`softmax`] on this back end.
     #[inline]
     pub fn softmax<T: Float>(self, scores: &mut [T]) {
-        let (io, temperature) = (InOut::in_place(scores), Temperature::one());
+        let (io, temperature) = (InOut::in_place(scores), T::unit_temperature());
         T::softmax(self, &mut Normalize { io, temperature });
     }
 
     /// [`softmax_into`] on this back end.
     #[inline]
     pub fn softmax_into<T: Float>(self, scores: &[T], output: &mut [T]) -> Result<(), ScoreError> {
-        self.softmax_into_with_temperature(scores, 1.into(), output)
+        self.softmax_into_with_temperature(scores, T::UNIT_TEMPERATURE, output)
     }
 
     /// [`softmax_with_temperature`] on this back end.
@@ -189,7 +188,7 @@ impl Backend {
         scores: &mut [T],
         temperature: T,
     ) -> Result<(), ScoreError> {
-        let (io, temperature) = (InOut::in_place(scores), Temperature::new(temperature)?);
+        let (io, temperature) = (InOut::in_place(scores), T::temperature(temperature)?);
         T::softmax(self, &mut Normalize { io, temperature });
         Ok(())
     }
@@ -203,7 +202,7 @@ impl Backend {
         output: &mut [T],
     ) -> Result<(), ScoreError> {
         ScoreError::check_output(scores.len(), output.len())?;
-        let (io, temperature) = (InOut::apart(scores, output), Temperature::new(temperature)?);
+        let (io, temperature) = (InOut::apart(scores, output), T::temperature(temperature)?);
         T::softmax(self, &mut Normalize { io, temperature });
         Ok(())
     }
@@ -211,7 +210,7 @@ impl Backend {
     /// [`log_softmax`] on this back end.
     #[inline]
     pub fn log_softmax<T: Float>(self, scores: &mut [T]) {
-        let (io, temperature) = (InOut::in_place(scores), Temperature::one());
+        let (io, temperature) = (InOut::in_place(scores), T::unit_temperature());
         T::log_softmax(self, &mut Normalize { io, temperature });
     }
 
@@ -222,7 +221,7 @@ impl Backend {
         scores: &[T],
         output: &mut [T],
     ) -> Result<(), ScoreError> {
-        self.log_softmax_into_with_temperature(scores, 1.into(), output)
+        self.log_softmax_into_with_temperature(scores, T::UNIT_TEMPERATURE, output)
     }
 
     /// [`log_softmax_with_temperature`] on this back end.
@@ -232,7 +231,7 @@ impl Backend {
         scores: &mut [T],
         temperature: T,
     ) -> Result<(), ScoreError> {
-        let (io, temperature) = (InOut::in_place(scores), Temperature::new(temperature)?);
+        let (io, temperature) = (InOut::in_place(scores), T::temperature(temperature)?);
         T::log_softmax(self, &mut Normalize { io, temperature });
         Ok(())
     }
@@ -246,7 +245,7 @@ impl Backend {
         output: &mut [T],
     ) -> Result<(), ScoreError> {
         ScoreError::check_output(scores.len(), output.len())?;
-        let (io, temperature) = (InOut::apart(scores, output), Temperature::new(temperature)?);
+        let (io, temperature) = (InOut::apart(scores, output), T::temperature(temperature)?);
         T::log_softmax(self, &mut Normalize { io, temperature });
         Ok(())
     }

@@ -14,7 +14,6 @@
 //! # Ok::<(), logitkit::ScoreError>(())
 //! ```
 
-use crate::math::Temperature;
 use crate::simd::InOut;
 use crate::softmax::Normalize;
 use crate::{Backend, Float, Score, ScoreError};
@@ -113,7 +112,7 @@ impl Backend {
     /// [`rows::softmax`](softmax) on this back end.
     #[inline]
     pub fn rows_softmax<T: Float>(self, scores: &mut [T], width: usize) -> Result<(), ScoreError> {
-        self.rows_softmax_with_temperature(scores, width, 1.into())
+        self.rows_softmax_with_temperature(scores, width, T::UNIT_TEMPERATURE)
     }
 
     /// [`rows::softmax_into`](softmax_into) on this back end.
@@ -124,7 +123,7 @@ impl Backend {
         width: usize,
         output: &mut [T],
     ) -> Result<(), ScoreError> {
-        self.rows_softmax_into_with_temperature(scores, width, 1.into(), output)
+        self.rows_softmax_into_with_temperature(scores, width, T::UNIT_TEMPERATURE, output)
     }
 
     /// [`rows::softmax_with_temperature`](softmax_with_temperature) on this back end.
@@ -136,7 +135,7 @@ impl Backend {
         temperature: T,
     ) -> Result<(), ScoreError> {
         ScoreError::count_rows(scores.len(), width)?;
-        let (io, temperature) = (InOut::in_place(scores), Temperature::new(temperature)?);
+        let (io, temperature) = (InOut::in_place(scores), T::temperature(temperature)?);
         T::softmax_rows(self, &mut Normalize { io, temperature }, width);
         Ok(())
     }
@@ -152,7 +151,7 @@ impl Backend {
     ) -> Result<(), ScoreError> {
         ScoreError::count_rows(scores.len(), width)?;
         ScoreError::check_output(scores.len(), output.len())?;
-        let (io, temperature) = (InOut::apart(scores, output), Temperature::new(temperature)?);
+        let (io, temperature) = (InOut::apart(scores, output), T::temperature(temperature)?);
         T::softmax_rows(self, &mut Normalize { io, temperature }, width);
         Ok(())
     }
@@ -164,7 +163,7 @@ impl Backend {
         scores: &mut [T],
         width: usize,
     ) -> Result<(), ScoreError> {
-        self.rows_log_softmax_with_temperature(scores, width, 1.into())
+        self.rows_log_softmax_with_temperature(scores, width, T::UNIT_TEMPERATURE)
     }
 
     /// [`rows::log_softmax_into`](log_softmax_into) on this back end.
@@ -175,7 +174,7 @@ impl Backend {
         width: usize,
         output: &mut [T],
     ) -> Result<(), ScoreError> {
-        self.rows_log_softmax_into_with_temperature(scores, width, 1.into(), output)
+        self.rows_log_softmax_into_with_temperature(scores, width, T::UNIT_TEMPERATURE, output)
     }
 
     /// [`rows::log_softmax_with_temperature`](log_softmax_with_temperature) on this back end.
@@ -187,7 +186,7 @@ impl Backend {
         temperature: T,
     ) -> Result<(), ScoreError> {
         ScoreError::count_rows(scores.len(), width)?;
-        let (io, temperature) = (InOut::in_place(scores), Temperature::new(temperature)?);
+        let (io, temperature) = (InOut::in_place(scores), T::temperature(temperature)?);
         T::log_softmax_rows(self, &mut Normalize { io, temperature }, width);
         Ok(())
     }
@@ -203,7 +202,7 @@ impl Backend {
     ) -> Result<(), ScoreError> {
         ScoreError::count_rows(scores.len(), width)?;
         ScoreError::check_output(scores.len(), output.len())?;
-        let (io, temperature) = (InOut::apart(scores, output), Temperature::new(temperature)?);
+        let (io, temperature) = (InOut::apart(scores, output), T::temperature(temperature)?);
         T::log_softmax_rows(self, &mut Normalize { io, temperature }, width);
         Ok(())
     }

@@ -2,28 +2,42 @@
 //!
 //! A generic kernel would be compiled in the user's crate, at the user's optimisation level. So each
 //! public generic function only forwards to a plain function here, which is compiled with this crate.
+//!
+//! The traits do not extend `simd::Real`, whose `exp`, `is_nan` and `from` would then clash with those
+//! of `num_traits` in a user's generic code.
 
-use crate::RunningLogSumExp;
+use core::fmt::Debug;
+
 use crate::math::Temperature;
+use crate::order::key_of;
 use crate::select::{find_extreme, find_top_k, in_columns, one_by_one};
-use crate::simd::{Backend, Element, Real};
+use crate::simd::Backend;
 use crate::softmax::{LogSoftmax, LogSumExp, Softmax, logaddexp_of, run_row, run_rows};
+use crate::{RunningLogSumExp, ScoreError};
 
 /// A type that argmax and argmin take: `f32`, `f64`, `i8`, `u8`, `i16` or `i32`.
-pub trait Score: ScoreKernels {}
+pub trait Score: Copy + PartialOrd + Debug + Send + Sync + 'static + ScoreKernels {}
 
 /// A type that every kernel takes: `f32` or `f64`.
-pub trait Float: Score + FloatKernels {}
+pub trait Float: Score + Default + Into<f64> + FloatKernels {}
 
 /// Shapes have been checked by the time these are called.
-pub trait ScoreKernels: Element {
+pub trait ScoreKernels: Sized {
     fn argmax(backend: Backend, scores: &[Self]) -> Option<usize>;
     fn argmin(backend: Backend, scores: &[Self]) -> Option<usize>;
     fn argmax_rows(backend: Backend, scores: &[Self], width: usize, indices: &mut [usize]);
 }
 
 /// Shapes have been checked by the time these are called.
-pub trait FloatKernels: Real {
+pub trait FloatKernels: Sized {
+    const UNIT_TEMPERATURE: Self;
+
+    fn temperature(t: Self) -> Result<Temperature<Self>, ScoreError>;
+    fn unit_temperature() -> Temperature<Self>;
+    fn order_key(score: Self) -> u64;
+    fn running_empty() -> RunningLogSumExp<Self>;
+    fn running_merge(sum: &mut RunningLogSumExp<Self>, other: &RunningLogSumExp<Self>);
+    fn running_value(sum: &RunningLogSumExp<Self>) -> Self;
     fn softmax(backend: Backend, job: &mut Softmax<Self>);
     fn softmax_rows(backend: Backend, job: &mut Softmax<Self>, width: usize);
     fn log_softmax(backend: Backend, job: &mut LogSoftmax<Self>);
@@ -58,6 +72,30 @@ macro_rules! floats {
         impl Float for $type {}
 
         impl FloatKernels for $type {
+            const UNIT_TEMPERATURE: Self = 1.0;
+
+            #[inline]
+            fn temperature(t: Self) -> Result<Temperature<Self>, ScoreError> {
+                Temperature::new(t)
+            }
+            #[inline]
+            fn unit_temperature() -> Temperature<Self> {
+                Temperature::one()
+            }
+            #[inline]
+            fn order_key(score: Self) -> u64 {
+                key_of(score)
+            }
+            #[inline]
+            fn running_empty() -> RunningLogSumExp<Self> {
+                RunningLogSumExp::empty()
+            }
+            fn running_merge(sum: &mut RunningLogSumExp<Self>, other: &RunningLogSumExp<Self>) {
+                sum.merge_at(other, Temperature::one());
+            }
+            fn running_value(sum: &RunningLogSumExp<Self>) -> Self {
+                sum.log_of_sum()
+            }
             fn softmax(backend: Backend, job: &mut Softmax<Self>) {
                 run_row(backend, job);
             }

@@ -49,7 +49,7 @@ pub mod rows {
 
     /// Logsumexp of each row.
     pub fn logsumexp<T: Float>(scores: &[T], width: usize) -> Result<Vec<T>, ScoreError> {
-        let mut results = vec![0.into(); scores.len().checked_div(width).unwrap_or(0)];
+        let mut results = vec![T::default(); scores.len().checked_div(width).unwrap_or(0)];
         rows::logsumexp(scores, width, &mut results).map(|()| results)
     }
 

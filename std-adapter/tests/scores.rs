@@ -61,3 +61,24 @@ fn forms_that_return_a_vec() {
         Err(ScoreError::PartialRow { len: 4, width: 3 })
     );
 }
+
+/// Users bound their generic code by a numeric trait too, whose methods must not clash with ours.
+#[test]
+fn float_brings_no_numeric_methods() {
+    trait Numeric: Sized {
+        fn exp(self) -> Self;
+        fn from(whole: u8) -> Self;
+    }
+    impl Numeric for f64 {
+        fn exp(self) -> Self {
+            f64::exp(self)
+        }
+        fn from(whole: u8) -> Self {
+            whole.into()
+        }
+    }
+    fn sum_of_one_exp<T: Float + Numeric>() -> T {
+        logitkit::logsumexp(&[T::from(0)]).exp()
+    }
+    assert_eq!(sum_of_one_exp::<f64>(), 1.0);
+}

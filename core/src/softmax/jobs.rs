@@ -154,7 +154,7 @@ impl<T: Real> Job for LogSumExp<'_, T> {
 
     fn next_long_row(&mut self, backend: Backend, width: usize) -> Outcome {
         if let Some((scores, [output])) = self.take(1, width) {
-            *output = RunningLogSumExp::of(backend, scores, Temperature::one()).value();
+            *output = RunningLogSumExp::of(backend, scores, Temperature::one()).log_of_sum();
         }
         Ok(())
     }

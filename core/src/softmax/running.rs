@@ -37,9 +37,24 @@ pub struct RunningLogSumExp<T> {
 const SLACK: u8 = 2;
 
 impl<T: Float> RunningLogSumExp<T> {
+    /// The logsumexp of no scores, -inf.
+    pub fn new() -> Self {
+        T::running_empty()
+    }
+
     /// Takes in more scores.
     pub fn push(&mut self, scores: &[T]) {
         self.merge(&Backend::detect().running_logsumexp(scores));
+    }
+
+    /// Takes in all the scores that `other` has.
+    pub fn merge(&mut self, other: &Self) {
+        T::running_merge(self, other);
+    }
+
+    /// The logsumexp of the scores so far.
+    pub fn value(&self) -> T {
+        T::running_value(self)
     }
 }
 
@@ -47,18 +62,11 @@ impl<T: Real> RunningLogSumExp<T> {
     /// Long enough to pay for a merge, short enough for its second pass to find it in cache.
     pub(crate) const BLOCK: usize = (32 << 10) / size_of::<T>();
 
-    /// The logsumexp of no scores, -inf.
-    pub fn new() -> Self {
+    pub(crate) fn empty() -> Self {
         Self::from_max_and_rest(T::LOWEST, 0.into())
     }
 
-    /// Takes in all the scores that `other` has.
-    pub fn merge(&mut self, other: &Self) {
-        self.merge_at(other, Temperature::one());
-    }
-
-    /// The logsumexp of the scores so far.
-    pub fn value(&self) -> T {
+    pub(crate) fn log_of_sum(&self) -> T {
         let (max, rest) = self.max_and_rest(Temperature::one());
         max + ln_1p(Lane(rest)).0
     }
@@ -76,7 +84,7 @@ impl<T: Real> RunningLogSumExp<T> {
             temperature,
         };
         let (mut best, mut block) = (with_max(next_block()), with_max(next_block()));
-        let mut sum = Self::new();
+        let mut sum = Self::empty();
         while !block.scores.is_empty() {
             if block.max > best.max {
                 mem::swap(&mut block, &mut best);
@@ -116,7 +124,7 @@ impl<T: Real> RunningLogSumExp<T> {
         }
     }
 
-    fn merge_at(&mut self, other: &Self, temperature: Temperature<T>) {
+    pub(crate) fn merge_at(&mut self, other: &Self, temperature: Temperature<T>) {
         let (max, runner_up) = if other.max > self.max {
             (other.max, self.max)
         } else {
@@ -152,13 +160,13 @@ fn weight<T: Real>(score: T, anchor: T, temperature: Temperature<T>) -> Lane<T> 
     })
 }
 
-impl<T: Real> Default for RunningLogSumExp<T> {
+impl<T: Float> Default for RunningLogSumExp<T> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<T: Real> fmt::Debug for RunningLogSumExp<T> {
+impl<T: Float> fmt::Debug for RunningLogSumExp<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("RunningLogSumExp")
             .field(&self.value())
