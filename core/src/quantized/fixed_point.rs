@@ -6,7 +6,7 @@
 use core::f32::consts::LOG2_E;
 
 use crate::ScoreError;
-use crate::simd::{Backend, InOut, Isa, Kernel};
+use crate::simd::{Backend, Isa, Kernel};
 
 /// Bits after the point in a [`Rate`] and in a [`Term`]'s mantissa.
 const POINT: u32 = 18;
@@ -67,13 +67,18 @@ impl Term {
     }
 }
 
-/// The softmax of each of `io`'s whole rows.
-pub fn normalize_rows(backend: Backend, io: InOut<i8>, width: usize, rate: Rate) {
-    backend.run(Rows { io, width, rate });
+/// The softmax of each of the whole rows, in place: the compiler vectorises a loop over one buffer, but
+/// not one over two that may be the same.
+pub fn normalize_rows(backend: Backend, scores: &mut [i8], width: usize, rate: Rate) {
+    backend.run(Rows {
+        scores,
+        width,
+        rate,
+    });
 }
 
 struct Rows<'a> {
-    io: InOut<'a, i8>,
+    scores: &'a mut [i8],
     width: usize,
     rate: Rate,
 }
@@ -82,21 +87,21 @@ impl Kernel for Rows<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<I: Isa>(mut self) {
-        while self.io.len() > 0 {
-            normalize(self.io.take(self.width), self.rate);
+    fn run<I: Isa>(self) {
+        for row in self.scores.chunks_mut(self.width.max(1)) {
+            normalize(row, self.rate);
         }
     }
 }
 
 #[inline(always)]
-fn normalize(mut row: InOut<i8>, rate: Rate) {
+fn normalize(row: &mut [i8], rate: Rate) {
     let mut max = i8::MIN;
-    for &score in row.input() {
+    for &score in &*row {
         max = max.max(score);
     }
     let mut sum = 0_u64;
-    for block in row.input().chunks(BLOCK) {
+    for block in row.chunks(BLOCK) {
         let mut of_block = 0;
         for &score in block {
             of_block += Term::new(score, max, rate).addend();
@@ -105,8 +110,7 @@ fn normalize(mut row: InOut<i8>, rate: Rate) {
         sum = sum.saturating_add(of_block);
     }
     let reciprocal = u32::MAX / ((sum >> (SUM_POINT - 16)) as u32).max(1 << 16);
-    row.map(
-        #[inline(always)]
-        |&score| Term::new(score, max, rate).probability(reciprocal),
-    );
+    for score in row {
+        *score = Term::new(*score, max, rate).probability(reciprocal);
+    }
 }

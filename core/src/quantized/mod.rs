@@ -20,7 +20,6 @@
 
 mod fixed_point;
 
-use crate::simd::InOut;
 use crate::{Backend, ScoreError};
 use fixed_point::{Rate, normalize_rows};
 
@@ -58,7 +57,7 @@ impl Backend {
     #[inline]
     pub fn quantized_softmax(self, scores: &mut [i8], scale: f32) -> Result<(), ScoreError> {
         let width = scores.len();
-        normalize_rows(self, InOut::in_place(scores), width, Rate::new(scale)?);
+        normalize_rows(self, scores, width, Rate::new(scale)?);
         Ok(())
     }
 
@@ -72,7 +71,8 @@ impl Backend {
     ) -> Result<(), ScoreError> {
         let width = scores.len();
         ScoreError::check_output(width, output.len())?;
-        normalize_rows(self, InOut::apart(scores, output), width, Rate::new(scale)?);
+        let rate = Rate::new(scale)?;
+        normalize_rows(self, copied(scores, output), width, rate);
         Ok(())
     }
 
@@ -85,7 +85,7 @@ impl Backend {
         scale: f32,
     ) -> Result<(), ScoreError> {
         ScoreError::count_rows(scores.len(), width)?;
-        normalize_rows(self, InOut::in_place(scores), width, Rate::new(scale)?);
+        normalize_rows(self, scores, width, Rate::new(scale)?);
         Ok(())
     }
 
@@ -100,7 +100,17 @@ impl Backend {
     ) -> Result<(), ScoreError> {
         ScoreError::count_rows(scores.len(), width)?;
         ScoreError::check_output(scores.len(), output.len())?;
-        normalize_rows(self, InOut::apart(scores, output), width, Rate::new(scale)?);
+        let rate = Rate::new(scale)?;
+        normalize_rows(self, copied(scores, output), width, rate);
         Ok(())
     }
+}
+
+#[inline]
+fn copied<'a>(scores: &[i8], output: &'a mut [i8]) -> &'a mut [i8] {
+    output
+        .iter_mut()
+        .zip(scores)
+        .for_each(|(output, &score)| *output = score);
+    output
 }

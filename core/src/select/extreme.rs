@@ -7,14 +7,13 @@
 use core::hint::select_unpredictable;
 
 use crate::simd::{
-    Backend, Element, Isa, Kernel, Lane, SPAN, Vector, for_each_quad, last_marks, marks, prefetch,
+    Backend, Element, Isa, Kernel, Lane, SPAN, Vector, for_each_quad, last_marks, marks,
 };
 
 /// Vectors a block: enough to pay for folding its lanes, few enough to look at twice.
 const BLOCK: usize = 16;
-
-/// How many bytes ahead a long scan asks for memory.
-const LOOK_AHEAD: usize = 4096;
+/// For rows so long that the second look hardly counts. Longer runs stream from memory better.
+const LONG_BLOCK: usize = 256;
 
 /// The index of the first NaN, or else of the first greatest score (least, unless `MAX`).
 #[inline(always)]
@@ -36,8 +35,10 @@ impl<T: Element, const MAX: bool> Kernel for Extreme<'_, T, MAX> {
         } else if len <= 2 * BLOCK * lanes {
             let (best, nans) = self.value::<T::Vector<I>>();
             (self.position(best), T::Vector::<I>::bits(nans) != 0)
+        } else if len <= 2 * LONG_BLOCK * BLOCK * lanes {
+            self.in_best_block::<T::Vector<I>>(BLOCK)
         } else {
-            self.in_best_block::<T::Vector<I>>()
+            self.in_best_block::<T::Vector<I>>(LONG_BLOCK)
         };
         if any_nan {
             first_nan(self.0).unwrap_or(index)
@@ -67,8 +68,8 @@ impl<T: Element, const MAX: bool> Extreme<'_, T, MAX> {
 
     /// [`Self::one_by_one`] for a row of several blocks.
     #[inline(always)]
-    fn in_best_block<V: Vector<Element = T>>(&self) -> (usize, bool) {
-        let len = BLOCK * V::LANES;
+    fn in_best_block<V: Vector<Element = T>>(&self, vectors: usize) -> (usize, bool) {
+        let len = vectors * V::LANES;
         let block = |start: usize| Self(self.0.get(start..start + len).unwrap_or_default());
         let (mut best, mut best_start) = (Self::WORST, 0);
         let mut nans = V::splat(best).unordered(V::splat(best));
@@ -77,15 +78,6 @@ impl<T: Element, const MAX: bool> Extreme<'_, T, MAX> {
         let last_start = self.0.len().saturating_sub(len);
         for index in 0..(self.0.len() + misalignment).div_ceil(len) {
             let start = (index * len).saturating_sub(misalignment).min(last_start);
-            // The CPU's own prefetching stops at each page's end.
-            for line in (0..size_of::<V>() * BLOCK).step_by(128) {
-                prefetch(
-                    self.0
-                        .as_ptr()
-                        .wrapping_add(start)
-                        .wrapping_byte_add(LOOK_AHEAD + line),
-                );
-            }
             let (value, nans_here) = block(start).value::<V>();
             let wins = Self::beats(value.first(), best);
             best_start = select_unpredictable(wins, start, best_start);
@@ -111,7 +103,12 @@ impl<T: Element, const MAX: bool> Extreme<'_, T, MAX> {
     /// The best score in every lane, and a mask that says yes somewhere if there is a NaN.
     #[inline(always)]
     fn value<V: Vector<Element = T>>(&self) -> (V, V::Mask) {
-        let mut best = V::load_last(self.0, Self::WORST);
+        // Only a row with no quads starts from its end: reading out of order foils prefetching.
+        let mut best = if self.0.len() <= V::LANES {
+            V::load_last(self.0, Self::WORST)
+        } else {
+            V::splat(Self::WORST)
+        };
         let mut nans = best.unordered(best);
         for_each_quad(
             self.0,

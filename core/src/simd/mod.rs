@@ -46,7 +46,7 @@ pub use element::{Element, Real};
 pub use in_out::InOut;
 pub use lanes::{Lanes, MAX_FLOAT_LANES, unroll};
 pub use one_lane::Lane;
-pub use prefetch::{CAN_PREFETCH, prefetch};
+pub use prefetch::{CAN_PREFETCH, prefetch, prefetch_ahead};
 pub(crate) use transpose::with_const_width;
 pub use transpose::{fold, fold_each, load_columns, store_columns};
 pub use vector::{FloatVector, Isa, Kernel, Vector};

@@ -14,3 +14,9 @@ pub fn prefetch<T>(address: *const T) {
     }
     let _ = address;
 }
+
+/// For a long scan that has reached `address`. The CPU's own prefetching stops at each page's end.
+#[inline(always)]
+pub fn prefetch_ahead<T>(address: *const T) {
+    prefetch(address.wrapping_byte_add(4096));
+}

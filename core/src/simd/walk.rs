@@ -5,8 +5,8 @@ use super::{Element, Lanes, Vector, unroll};
 /// How many elements one word of [`marks`] covers.
 pub const SPAN: usize = 64;
 
-/// Shows `visit` every element that [`Vector::load_last`] leaves out, and some others or some twice.
-/// Four vectors at a time leave no remainder to loop over.
+/// Shows `visit` every element, some of them twice, unless all fit in [`Vector::load_last`]. Four
+/// vectors at a time leave no remainder to loop over.
 #[inline(always)]
 pub fn for_each_quad<V: Vector>(elements: &[V::Element], mut visit: impl FnMut([V; 4])) {
     let (len, quad) = (elements.len(), 4 * V::LANES);

@@ -2,9 +2,11 @@
 //!
 //! Each takes the rows' maxima, which may be -inf. Only [`rest`] takes +inf.
 
+use core::cell::Cell;
+
 use super::layout::{Layout, Row};
 use crate::math::{Temperature, exp, exp_factors, floor_of_factors, ln_1p};
-use crate::simd::{Element, FloatVector, InOut, Lane, Real, Vector};
+use crate::simd::{Element, FloatVector, InOut, Lane, Real, Vector, prefetch_ahead};
 
 /// Writes `exp((score - max) / t)` over its sum.
 #[inline(always)]
@@ -38,11 +40,16 @@ pub fn softmax_given_rest<V: FloatVector>(
     [max, rest]: [V; 2],
     temperature: Temperature<V::Element>,
 ) {
+    let reached = Cell::new(io.input().as_ptr());
     rows.write(
         io,
         [finite(max), V::one() / (V::one() + rest)],
         #[inline(always)]
-        |score, [max, factor]| exp(score - max, temperature) * factor,
+        |score, [max, factor]| {
+            // Only rows that have outgrown the caches come here.
+            prefetch_ahead(reached.replace(reached.get().wrapping_add(V::LANES)));
+            exp(score - max, temperature) * factor
+        },
     );
 }
 
@@ -113,6 +120,7 @@ pub fn rough_rest_and_next_max<V: FloatVector>(
         #[inline(always)]
         |[sum], score, max| {
             next_max = next_max.fast_max(V::load(ahead.get(place).unwrap_or(&last)));
+            prefetch_ahead(ahead.as_ptr().wrapping_add(place));
             place += 1;
             let [power, fraction] = exp_factors(score - max, temperature);
             [power.mul_add(fraction, sum)]

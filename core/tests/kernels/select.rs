@@ -89,6 +89,26 @@ fn extremes_of_integers() {
 }
 
 #[test]
+fn rows_of_long_blocks() {
+    let mut floats = uniform::<f32>(140_001, 5.0);
+    let mut bytes = vec![0_i8; 530_001];
+    // Each place comes before the last, so it must win the tie.
+    for (place, special) in [
+        (140_000, 9.0),
+        (139_999, -9.0),
+        (65_535, 9.0),
+        (4096, -9.0),
+        (1, 9.0),
+        (70_000, f32::NAN),
+    ] {
+        floats[place] = special;
+        bytes[place + 390_000] = special as i8;
+        check_extremes(&floats[1..]);
+        check_extremes(&bytes[1..]);
+    }
+}
+
+#[test]
 fn indices_past_2_to_the_24_are_exact() {
     let mut scores = vec![0.0_f32; (1 << 24) + 100];
     scores[(1 << 24) + 1] = 1.0;

@@ -3,6 +3,7 @@
 mod field;
 mod inputs;
 mod peers;
+mod quantized;
 mod select;
 mod softmax;
 
@@ -10,5 +11,6 @@ use crate::Runner;
 
 pub fn run(runner: &mut dyn Runner) {
     softmax::run(runner);
+    quantized::run(runner);
     select::run(runner);
 }

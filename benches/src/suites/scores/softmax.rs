@@ -1,5 +1,7 @@
 //! Softmax, log-softmax and logsumexp beside their peers, and beside themselves on harder input.
 
+use std::hint::black_box;
+
 use logitkit::{Backend, rows};
 use num_traits::AsPrimitive;
 
@@ -156,6 +158,31 @@ fn softmax_f32(input: Input) -> Case<'static> {
     field.finish()
 }
 
+fn softmax_into(input: Input) -> Case<'static> {
+    let mut field = Field::<f32>::new(input, None);
+    let right = after(&field, peers::plain_softmax);
+    field.reading(OURS, true, &right, move |scores, output| {
+        match input.matrix {
+            true => rows::softmax_into(scores, input.width, output).unwrap(),
+            false => logitkit::softmax_into(scores, output).unwrap(),
+        }
+    });
+    field.case
+}
+
+fn softmax_at_temperature(input: Input) -> Case<'static> {
+    let mut field = Field::<f32>::new(input, None);
+    let right = after(&field, |row| {
+        row.iter_mut().for_each(|score| *score /= 0.7);
+        peers::plain_softmax(row);
+    });
+    field.in_place(OURS, true, &right, move |scores| match input.matrix {
+        true => rows::softmax_with_temperature(scores, input.width, black_box(0.7)).unwrap(),
+        false => logitkit::softmax_with_temperature(scores, black_box(0.7)).unwrap(),
+    });
+    field.case
+}
+
 fn log_softmax<T: Float>(input: Input) -> (Field<T>, Vec<f64>)
 where
     f64: AsPrimitive<T>,
@@ -263,6 +290,17 @@ fn rules(runner: &mut dyn Runner, input: Input) {
         (softmax_64, OURS.1),
         (softmax_32, OURS.1),
     );
+    for (name, other) in [
+        ("softmax_into", softmax_into as Build),
+        ("a temperature", softmax_at_temperature),
+    ] {
+        rule(
+            &format!("{name} against softmax"),
+            0.8,
+            (other, OURS.1),
+            (softmax_32, OURS.1),
+        );
+    }
     for ((_, name), _) in narrower_backends() {
         match name {
             "avx2" => rule(

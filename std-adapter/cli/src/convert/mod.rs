@@ -7,6 +7,7 @@ mod mlf;
 mod textgrid;
 
 use std::io::{self, IsTerminal};
+use std::path::Path;
 
 use logitkit::mlf::{Cause, Error};
 
@@ -16,7 +17,10 @@ use crate::output::write_to;
 use entries::export;
 
 pub fn run(args: &ConvertArgs) -> Result<(), Error> {
-    let path = args.output.as_deref().filter(|&path| path != "-");
+    let path = args
+        .output
+        .as_deref()
+        .filter(|&path| path != Path::new("-"));
     let to_terminal = path.is_none() && io::stdout().is_terminal();
     let refuse = |reason| Err(Cause::BadOption(reason).into());
     match args.to {
