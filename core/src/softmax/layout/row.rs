@@ -2,7 +2,7 @@
 
 use super::{Layout, RUN, without_overlap};
 use crate::math::CompensatedSum;
-use crate::simd::{Element, FloatVector, InOut, Lanes, fold, for_each_quad};
+use crate::simd::{Element, FloatVector, InOut, Lanes, fold, for_each_quad, prefetch_ahead};
 
 /// A row is whole vectors, which stay in memory, and a last one that ends where the row does.
 ///
@@ -81,6 +81,10 @@ impl<V: FloatVector> Layout<V> for Row<V> {
                 body.take(count).map(
                     #[inline(always)]
                     |lanes| {
+                        if size_of::<V>() == 64 {
+                            // This pass has loads to spare, and a matrix's next row follows.
+                            prefetch_ahead(lanes);
+                        }
                         let term = term(V::load(lanes), max);
                         sum = sum + term;
                         term.to_array()
@@ -102,7 +106,7 @@ impl<V: FloatVector> Layout<V> for Row<V> {
     ) {
         // Stores that cross cache lines are slow. So a long row's body starts at a vector's boundary,
         // and its first vector overlaps that as its last one does.
-        let long = V::LANES > 1 && io.len() > RUN * V::LANES;
+        let long = V::LANES > 1 && io.len() >= RUN * V::LANES;
         let first = V::Array::split(io.input())
             .first()
             .copied()
