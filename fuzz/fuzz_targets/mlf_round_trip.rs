@@ -38,8 +38,10 @@ fn read_every_way(text: &[u8], settings: &mut Settings) -> Vec<Definition> {
         faults.extend((severity == Severity::Error).then_some(message(&error)));
     });
     let first = items.iter().find_map(|item| item.as_ref().err());
+    // The checker takes the binary form too, which the reader refuses.
+    let is_binary = matches!(text, [b'M', b'L', b'F', _, 0, ..]);
     assert!(
-        first.is_none() || !faults.is_empty(),
+        first.is_none() || is_binary || !faults.is_empty(),
         "the checker missed {first:?}"
     );
 
