@@ -6,7 +6,7 @@ use std::path::Path;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-/// The cases that the chart shows: the commonest jobs, and the worst ratios among those with a target.
+/// The cases that the chart shows: the commonest jobs, and the losses among those with a target.
 pub const HEADLINES: &[(&str, &str)] = &[
     ("softmax f32", "rows of 10"),
     ("softmax f32", "rows of 100"),
