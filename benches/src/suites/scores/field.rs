@@ -106,6 +106,16 @@ where
 /// A contender's role and name.
 pub type Entry = (Role, &'static str);
 
+/// The logitkit call under test.
+pub const OURS: Entry = (Role::Ours, "logitkit");
+
+/// The back end in use as [`OURS`], then the others.
+pub fn backends() -> impl Iterator<Item = (Entry, Backend)> {
+    [(OURS, Backend::detect())]
+        .into_iter()
+        .chain(narrower_backends())
+}
+
 /// The back ends other than the one in use.
 pub fn narrower_backends() -> impl Iterator<Item = (Entry, Backend)> {
     Backend::available()

@@ -3,10 +3,10 @@
 use std::any::type_name;
 
 use argminmax::{ArgMinMax, NaNArgMinMax};
-use logitkit::{Backend, Score, order};
+use logitkit::{Score, order};
 use num_traits::AsPrimitive;
 
-use super::field::{Field, narrower_backends};
+use super::field::{Field, backends};
 use super::inputs::{Input, Spread};
 use super::peers::{plain_best, select_top_k};
 use super::softmax::Float;
@@ -112,12 +112,6 @@ where
     runner.case(&format!("argmin {name}"), &input.to_string(), &mut || {
         argmin::<T>(input)
     });
-}
-
-fn backends() -> impl Iterator<Item = ((Role, &'static str), Backend)> {
-    [((Role::Ours, "logitkit"), Backend::detect())]
-        .into_iter()
-        .chain(narrower_backends())
 }
 
 fn argmax<T: Score + Into<f64>>(input: Input, target: Option<f64>) -> (Field<T>, Vec<f64>)

@@ -2,15 +2,14 @@
 
 use std::hint::black_box;
 
-use logitkit::{Backend, rows};
+use logitkit::rows;
 use num_traits::AsPrimitive;
 
-use super::field::{Answer, Entry, Field, narrower_backends};
+use super::field::{Answer, Entry, Field, OURS, backends, narrower_backends};
 use super::inputs::{Input, Spread};
 use super::peers;
 use crate::{Case, Role, Runner};
 
-const OURS: Entry = (Role::Ours, "logitkit");
 const PLAIN: Entry = (Role::Peer, "plain loop");
 const RTEN: Entry = (Role::Peer, "rten");
 
@@ -189,10 +188,7 @@ where
 {
     let (mut field, width) = (Field::new(input, None), input.width);
     let right = after(&field, peers::plain_log_softmax);
-    for (entry, backend) in [(OURS, Backend::detect())]
-        .into_iter()
-        .chain(narrower_backends())
-    {
+    for (entry, backend) in backends() {
         field.in_place(entry, true, &right, move |scores| match input.matrix {
             true => backend.rows_log_softmax(scores, width).unwrap(),
             false => backend.log_softmax(scores),
@@ -217,10 +213,7 @@ where
         .rows()
         .map(|row| peers::plain_logsumexp(&row))
         .collect();
-    for (entry, backend) in [(OURS, Backend::detect())]
-        .into_iter()
-        .chain(narrower_backends())
-    {
+    for (entry, backend) in backends() {
         field.reading(entry, true, &right, move |scores, answers| {
             match input.matrix {
                 true => backend
