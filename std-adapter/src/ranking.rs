@@ -17,7 +17,7 @@ const LEAST_FOR_RADIX: usize = 256;
 pub fn sort_by_score<T: Float, V>(pairs: &mut [(T, V)]) {
     let key = |pair: &(T, V)| order::key(pair.0);
     if pairs.len() < LEAST_FOR_RADIX {
-        return pairs.sort_by(|a, b| order::by_score(&(a.0, 0), &(b.0, 0)));
+        return pairs.sort_by_key(key);
     }
     // The top 32 bits are all of an f32's key, and tell most f64s apart for half the passes.
     let low_bits = 8 * size_of::<T>() - 32;
