@@ -1,7 +1,10 @@
 //! The same cases under Criterion, for confidence intervals, saved baselines and profiling.
 
+use std::error::Error;
+
 use criterion::{Criterion, Throughput};
-use logitkit_benches::{Case, Runner, suites};
+use logitkit::Backend;
+use logitkit_benches::{Case, Runner, Setup, suites};
 
 struct OneByOne(Criterion);
 
@@ -18,8 +21,11 @@ impl Runner for OneByOne {
     }
 }
 
-fn main() {
+fn main() -> Result<(), Box<dyn Error>> {
+    let setup = Setup::new(Backend::detect())?;
+    eprintln!("{setup}");
     let mut runner = OneByOne(Criterion::default().configure_from_args());
-    suites::all(&mut runner);
+    suites::all(&mut runner, setup);
     runner.0.final_summary();
+    Ok(())
 }

@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 pub enum Role {
     /// The logitkit call under test.
     Ours,
-    /// A rival. The ratio is taken against the fastest one.
+    /// Any rival that does the job. The ratio is taken against the fastest one.
     Peer,
-    /// Shown for scale only, such as a `memcpy` of the same bytes.
+    /// No rival, and shown for scale only, such as a `memcpy` of the same bytes.
     Reference,
 }
 
@@ -32,23 +32,37 @@ impl fmt::Debug for Contender<'_> {
     }
 }
 
+/// The least ratio of a peer's time to ours that we aim for.
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    /// The peer's name, or `None` for the fastest.
+    pub peer: Option<&'static str>,
+    /// Its time over ours.
+    pub ratio: f64,
+}
+
+/// The target where there is no higher one: from four items up, no peer is faster.
+pub fn never_slower(items: usize) -> Option<f64> {
+    (items >= 4).then_some(1.0)
+}
+
 /// One job and those who compete at it. A run should last a microsecond or more.
 #[derive(Debug)]
 pub struct Case<'a> {
     /// How many scores, draws or bytes one run handles. Times are reported per item.
     pub items: usize,
-    /// The least ratio of the fastest peer's time to ours that we aim for.
-    pub target: Option<f64>,
+    /// What we aim for.
+    pub targets: Vec<Target>,
     /// Those who compete.
     pub contenders: Vec<Contender<'a>>,
 }
 
 impl<'a> Case<'a> {
-    /// A case with no contender yet.
+    /// A case with no contender yet. The target is against the fastest peer.
     pub fn new(items: usize, target: Option<f64>) -> Self {
         Self {
             items,
-            target,
+            targets: Vec::from_iter(target.map(|ratio| Target { peer: None, ratio })),
             contenders: Vec::new(),
         }
     }

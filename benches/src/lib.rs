@@ -4,9 +4,13 @@
 //! them: this package's program, which interleaves the contenders and prints ratios, and Criterion.
 
 mod case;
+mod checks;
 pub mod corpus;
 mod data;
 pub mod interleave;
+mod peers;
+mod setup;
 pub mod suites;
 
-pub use case::{Case, Contender, Role, Runner, timed};
+pub use case::{Case, Contender, Role, Runner, Target, never_slower, timed};
+pub use setup::Setup;

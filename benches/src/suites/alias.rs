@@ -3,28 +3,34 @@
 use std::hint::black_box;
 use std::rc::Rc;
 
-use logitkit::{AliasSampler, Weight, Xoshiro256PlusPlus};
-use logitkit_rten_softmax::rten_softmax;
+use logitkit::{AliasSampler, Backend, Weight, Xoshiro256PlusPlus};
 use rand::distr::weighted::WeightedIndex;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_distr::Distribution;
 use rand_distr::weighted::{AliasableWeight, WeightedAliasIndex};
 
-use crate::{Case, Role, Runner, timed};
+use crate::checks::{self, Frequencies};
+use crate::peers::{Softmax, padded};
+use crate::{Case, Role, Runner, Setup, never_slower, timed};
 
 type Generator = Xoshiro256PlusPlus;
 
 const SIZES: [usize; 8] = [2, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
 const DRAWS: usize = 4096;
+const CHECKED_DRAWS: usize = 50_000;
+const BUILD_TARGET: Option<f64> = Some(1.5);
 
 /// Hands the alias cases to `runner`.
-pub fn run(runner: &mut dyn Runner) {
+pub fn run(runner: &mut dyn Runner, setup: Setup) {
     for items in SIZES {
         let input = format!("{items} items");
-        let target = (items <= 100_000).then_some(5.0);
+        let target = match items {
+            ..=100_000 => Some(5.0),
+            10_000_000 => Some(3.5),
+            _ => never_slower(items),
+        };
         runner.case("alias sample", &input, &mut || sample(items, target));
-        let target = target.or((items == 10_000_000).then_some(3.5));
         runner.case("alias fill", &input, &mut || fill(items, target));
     }
     for items in SIZES {
@@ -32,7 +38,12 @@ pub fn run(runner: &mut dyn Runner) {
             build(items, uniform)
         });
     }
-    runner.case("alias build", "50257 logits", &mut || from_logits(50_257));
+    // `from_logits` takes no back end, so narrower peers would be at a disadvantage.
+    if setup.backend == Backend::detect() {
+        runner.case("alias build", "50257 logits", &mut || {
+            from_logits(setup, 50_257)
+        });
+    }
     for items in [100_000, 3_000_000] {
         let mut case = |input: &str, make: &mut dyn FnMut() -> Case<'static>| {
             runner.case("alias build", &format!("{items} {input}"), make);
@@ -87,32 +98,33 @@ fn draws(
     target: Option<f64>,
     ours: impl Fn(&AliasSampler, &mut Generator, &mut [u32]) + 'static,
 ) -> Case<'static> {
-    let weights: Rc<[f32]> = uniform(items, &mut Generator::seed_from_u64(1)).into();
+    let weights = uniform(items, &mut Generator::seed_from_u64(1));
+    let expected = Frequencies::new(weights.iter().copied());
     let mut case = Case::new(DRAWS, target);
     let sampler = AliasSampler::new(&weights).unwrap();
     enter(
         &mut case,
         Role::Ours,
         "logitkit",
-        &weights,
+        &expected,
         move |rng, out| ours(&sampler, rng, out),
     );
-    let alias = WeightedAliasIndex::new(weights.to_vec()).unwrap();
+    let alias = WeightedAliasIndex::new(weights.clone()).unwrap();
     enter(
         &mut case,
         Role::Peer,
         "WeightedAliasIndex",
-        &weights,
+        &expected,
         move |rng, out| {
             out.fill_with(|| alias.sample(rng) as u32);
         },
     );
-    let cumulative = WeightedIndex::new(weights.iter()).unwrap();
+    let cumulative = WeightedIndex::new(&weights).unwrap();
     enter(
         &mut case,
         Role::Peer,
         "WeightedIndex",
-        &weights,
+        &expected,
         move |rng, out| {
             out.fill_with(|| cumulative.sample(rng) as u32);
         },
@@ -121,33 +133,31 @@ fn draws(
     case
 }
 
-/// Enters a contender whose drawn items have the mean weight that they should.
+/// Enters a contender whose draws are as frequent as `expected`.
 fn enter(
     case: &mut Case,
     role: Role,
     name: &str,
-    weights: &[f32],
+    expected: &Frequencies,
     fill: impl Fn(&mut Generator, &mut [u32]) + 'static,
 ) {
-    let (mut rng, mut out) = (Generator::seed_from_u64(2), vec![0; DRAWS]);
+    let (mut rng, mut out) = (Generator::seed_from_u64(2), vec![0; CHECKED_DRAWS]);
     fill(&mut rng, &mut out);
-    let moment = |power| {
-        weights
-            .iter()
-            .map(|&w| f64::from(w).powi(power))
-            .sum::<f64>()
-    };
-    let drawn: f64 = out
-        .iter()
-        .map(|&item| f64::from(weights[item as usize]))
-        .sum();
-    assert!(
-        (drawn / DRAWS as f64 - moment(2) / moment(1)).abs() < 0.02,
-        "{name} is wrong"
-    );
+    expected.check(name, out.iter().map(|&item| item as usize));
+    out.truncate(DRAWS);
     case.add(role, name, move || {
         timed(|| fill(&mut rng, black_box(&mut out)))
     });
+}
+
+/// rand_distr's table is private, so its draws are checked.
+fn check_peer<W: AliasableWeight>(
+    name: &str,
+    table: WeightedAliasIndex<W>,
+    expected: &Frequencies,
+) {
+    let draws = table.sample_iter(Generator::seed_from_u64(2));
+    expected.check(name, draws.take(CHECKED_DRAWS));
 }
 
 /// The floor: one word from the generator a draw.
@@ -166,11 +176,19 @@ fn build<W: Weight + AliasableWeight + Into<f64> + 'static>(
     let mut rng = Generator::seed_from_u64(3);
     let count = 200_000usize.div_ceil(items);
     let sets: Rc<[Vec<W>]> = (0..count).map(|_| weights(items, &mut rng)).collect();
-    let expected = sets[0][0].into() / sets[0].iter().map(|&w| w.into()).sum::<f64>();
-    let mut sampler = AliasSampler::new(&sets[0]).unwrap();
-    assert!((sampler.clone().probability(0) - expected).abs() < 1e-9);
+    let first = &sets[0];
+    checks::alias_table(&AliasSampler::new(first).unwrap(), first);
+    let mut sampler = AliasSampler::new(&[1.0]).unwrap();
+    sampler.rebuild(first).unwrap();
+    // On a copy, since a sampler that was asked for a probability rebuilds more slowly.
+    checks::alias_table(&sampler.clone(), first);
+    let (table, expected) = (
+        WeightedAliasIndex::new(first.clone()),
+        Frequencies::new(first.iter().copied()),
+    );
+    check_peer("WeightedAliasIndex", table.unwrap(), &expected);
 
-    let mut case = Case::new(items * count, (items >= 100_000).then_some(1.5));
+    let mut case = Case::new(items * count, BUILD_TARGET);
     let ours = sets.clone();
     case.add(Role::Ours, "logitkit", move || {
         timed(|| {
@@ -196,24 +214,30 @@ fn build<W: Weight + AliasableWeight + Into<f64> + 'static>(
     case
 }
 
-fn from_logits(items: usize) -> Case<'static> {
+fn from_logits(setup: Setup, items: usize) -> Case<'static> {
     let logits = converted(items, &mut Generator::seed_from_u64(4), |uniform| {
         8.0 * uniform
     });
-    let softmax = |mut logits: Vec<f32>| {
-        rten_softmax(&mut logits);
-        logits
-    };
-    let ours = AliasSampler::from_logits(&logits).unwrap().probability(0);
-    assert!((ours / f64::from(softmax(logits.clone())[0]) - 1.0).abs() < 1e-4);
+    checks::alias_table_from_logits(&AliasSampler::from_logits(&logits).unwrap(), &logits);
+    let expected = Frequencies::new(logits.iter().map(|&logit| f64::from(logit).exp()));
 
-    let (mut case, copy) = (Case::new(items, None), logits.clone());
+    let (mut case, copy) = (Case::new(items, BUILD_TARGET), logits.clone());
     case.add(Role::Ours, "logitkit", move || {
         timed(|| AliasSampler::from_logits(&copy).unwrap())
     });
-    case.add(Role::Peer, "rten softmax + WeightedAliasIndex", move || {
-        let owned = logits.clone();
-        timed(|| WeightedAliasIndex::new(softmax(owned)).unwrap())
-    });
+    for softmax in Softmax::all(setup) {
+        let name = format!("{} + WeightedAliasIndex", softmax.name());
+        let build = move |mut logits: Vec<f32>| {
+            softmax.in_place(&mut logits, 0..items);
+            logits.truncate(items);
+            WeightedAliasIndex::new(logits).unwrap()
+        };
+        let logits = padded(logits.clone());
+        check_peer(&name, build(logits.clone()), &expected);
+        case.add(Role::Peer, &name, move || {
+            let owned = logits.clone();
+            timed(|| build(owned))
+        });
+    }
     case
 }

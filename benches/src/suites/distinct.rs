@@ -8,7 +8,10 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::Distribution;
 use rand_distr::weighted::WeightedTreeIndex;
 
-use crate::{Case, Role, Runner, timed};
+use crate::checks::Frequencies;
+use crate::{Case, Role, Runner, never_slower, timed};
+
+const CHECKED_DRAWS: usize = 20_000;
 
 /// Hands the cases of distinct draws to `runner`.
 pub fn run(runner: &mut dyn Runner) {
@@ -27,13 +30,19 @@ fn case(count: usize, items: usize, rebuild: bool) -> Case<'static> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let weights: Vec<f64> = (0..items).map(|_| rng.random()).collect();
     let sets = 1000usize.div_ceil(count).min(1_000_000 / items);
-    let mut case = Case::new(sets * count, None);
+    let mut case = Case::new(sets * count, never_slower(items));
+    let expected = Frequencies::new(chances_of_inclusion(&weights, count));
     type Draw = Box<dyn FnMut(&[f64], &mut Xoshiro256PlusPlus, &mut [u32])>;
     let mut enter = |role, name, mut draw: Draw| {
         let (weights, mut rng, mut out) = (weights.clone(), rng.clone(), vec![0; count]);
-        draw(&weights, &mut rng, &mut out);
-        out.sort_unstable();
-        assert!(out.is_sorted_by(|a, b| a < b), "{name} drew an item twice");
+        let mut drawn = Vec::new();
+        while drawn.len() < CHECKED_DRAWS {
+            draw(&weights, &mut rng, &mut out);
+            out.sort_unstable();
+            assert!(out.is_sorted_by(|a, b| a < b), "{name} drew an item twice");
+            drawn.extend(out.iter().map(|&item| item as usize));
+        }
+        expected.check(name, drawn);
         case.add(role, name, move || {
             timed(|| (0..sets).for_each(|_| draw(&weights, &mut rng, black_box(&mut out))))
         });
@@ -72,4 +81,15 @@ fn case(count: usize, items: usize, rebuild: bool) -> Case<'static> {
     });
     enter(Role::Peer, "WeightedTreeIndex", draw_and_remove);
     case
+}
+
+/// Each item's chance to be among `count` distinct draws, by Rosén's approximation: it is drawn if
+/// its exponential clock rings before the time at which `count` are expected to have rung.
+fn chances_of_inclusion(weights: &[f64], count: usize) -> Vec<f64> {
+    let chances = |time: f64| weights.iter().map(move |weight| -(-weight * time).exp_m1());
+    let mut time = 1.0;
+    for _ in 0..30 {
+        time *= count as f64 / chances(time).sum::<f64>();
+    }
+    chances(time).collect()
 }

@@ -7,14 +7,14 @@ mod mlf;
 mod scores;
 mod through_c;
 
-use crate::Runner;
+use crate::{Runner, Setup};
 
 /// Hands every case to `runner`.
-pub fn all(runner: &mut dyn Runner) {
-    scores::run(runner);
-    alias::run(runner);
+pub fn all(runner: &mut dyn Runner, setup: Setup) {
+    scores::run(runner, setup);
+    alias::run(runner, setup);
     distinct::run(runner);
-    logits::run(runner);
+    logits::run(runner, setup);
     mlf::run(runner);
     through_c::run(runner);
 }

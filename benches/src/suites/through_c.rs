@@ -1,7 +1,7 @@
 //! Each operation through the shared C library, with the same call in Rust as its peer.
 //!
 //! It runs when `LOGITKIT_C_LIBRARY` names the library. A call goes through a function pointer, as
-//! a C program's does. The C library's own tests check the answers.
+//! a C program's does. Both must give exactly the same answers, and the other suites check Rust's.
 
 #![allow(unsafe_code, reason = "it calls the C library")]
 
@@ -54,6 +54,9 @@ macro_rules! c {
     (@infer $argument:expr) => { _ };
 }
 
+/// One draw could agree by luck.
+const CHECKED_CALLS: usize = 10;
+
 /// Room for any struct of logitkit.h.
 type Struct = [u64; 8];
 
@@ -78,32 +81,49 @@ impl Bench<'_> {
         self.values(|unit| 16.0 * unit - 8.0)
     }
 
-    /// Times both calls on one state, so that alignment favours neither. An item is a call.
-    fn compare<S, R>(
+    /// Enough calls for a run to outlast the clock's error.
+    fn calls(&self) -> usize {
+        20_000_usize.div_ceil(self.len)
+    }
+
+    /// Compares calls whose whole state is their answer.
+    fn compare<S: Clone + PartialEq, R>(
         &mut self,
         operation: &str,
         state: S,
         rust: impl Fn(&mut S) -> R + Copy,
         c: impl Fn(&mut S) + Copy,
     ) {
-        self.compare_calls(operation, 20_000_usize.div_ceil(self.len), state, rust, c);
+        self.compare_calls(operation, self.calls(), || state.clone(), S::clone, rust, c);
     }
 
-    fn compare_calls<S, R>(
+    /// Checks that both calls leave the same `answer` in a `fresh` state. Then times them on one
+    /// state, so that alignment favours neither. An item is a call.
+    fn compare_calls<S, A: PartialEq, R>(
         &mut self,
         operation: &str,
         calls: usize,
-        state: S,
+        fresh: impl Fn() -> S,
+        answer: impl Fn(&S) -> A,
         rust: impl Fn(&mut S) -> R + Copy,
         c: impl Fn(&mut S) + Copy,
     ) {
         let target = (self.len >= 100).then_some(0.91);
-        let state = Rc::new(RefCell::new(state));
         let (operation, input) = (format!("through C: {operation}"), self.len.to_string());
         self.runner.case(&operation, &input, &mut || {
+            let (mut in_rust, mut in_c) = (fresh(), fresh());
+            for _ in 0..CHECKED_CALLS {
+                rust(&mut in_rust);
+                c(&mut in_c);
+                assert!(
+                    answer(&in_rust) == answer(&in_c),
+                    "{operation} differs from Rust"
+                );
+            }
+            let state = Rc::new(RefCell::new(in_c));
             let mut case = Case::new(calls, target);
             case.add(Role::Ours, "C", repeated(calls, state.clone(), c));
-            case.add(Role::Peer, "Rust", repeated(calls, state.clone(), rust));
+            case.add(Role::Peer, "Rust", repeated(calls, state, rust));
             case
         });
     }
@@ -157,7 +177,12 @@ fn softmax(bench: &mut Bench) {
         n,
         y.as_mut_ptr()
     ));
-    bench.compare("logsumexp", pair.clone(), |(x, _)| kit::logsumexp(x), c);
+    bench.compare(
+        "logsumexp",
+        pair.clone(),
+        |(x, y)| y[0] = kit::logsumexp(x),
+        c,
+    );
 
     let c = c!(bench, |(x, y): Pair<f32>| logitkit_rows_softmax_f32(
         x.as_ptr(),
@@ -229,19 +254,29 @@ fn softmax(bench: &mut Bench) {
 
 fn select(bench: &mut Bench) {
     let (n, scores) = (bench.len, bench.scores());
-    let with_indices = |count| (scores.clone(), vec![0; count]);
+    let with_indices = |count| (scores.clone(), vec![usize::MAX; count]);
     let c = c!(bench, |(x, y): Pair<f32, usize>| logitkit_argmax_f32(
         x.as_ptr(),
         n,
         y.as_mut_ptr()
     ));
-    bench.compare("argmax", with_indices(1), |(x, _)| kit::argmax(x), c);
+    bench.compare(
+        "argmax",
+        with_indices(1),
+        |(x, y)| y[0] = kit::argmax(x).unwrap(),
+        c,
+    );
     let c = c!(bench, |(x, y): Pair<f32, usize>| logitkit_argmin_f32(
         x.as_ptr(),
         n,
         y.as_mut_ptr()
     ));
-    bench.compare("argmin", with_indices(1), |(x, _)| kit::argmin(x), c);
+    bench.compare(
+        "argmin",
+        with_indices(1),
+        |(x, y)| y[0] = kit::argmin(x).unwrap(),
+        c,
+    );
     let c = c!(bench, |(x, y): Pair<f32, usize>| logitkit_rows_argmax_f32(
         x.as_ptr(),
         n,
@@ -269,7 +304,9 @@ fn select(bench: &mut Bench) {
     );
 }
 
-/// A sampler's memory, and its struct and generator on each side.
+/// A sampler's memory, and its struct and generator on each side. The struct points into the
+/// storage, so copy a sampler only before it is built.
+#[derive(Clone)]
 struct Sampler<T> {
     values: Vec<f32>,
     storage: Vec<T>,
@@ -298,6 +335,20 @@ impl<T: Clone + Default> Sampler<T> {
             index: 0,
         }
     }
+
+    fn built(&self, build: impl Fn(&mut Self)) -> Self {
+        let mut sampler = self.clone();
+        build(&mut sampler);
+        sampler
+    }
+
+    fn stored(&self) -> Vec<T> {
+        self.storage.clone()
+    }
+
+    fn drawn(&self) -> (usize, Vec<u32>) {
+        (self.index, self.draws.clone())
+    }
 }
 
 fn weighted(bench: &mut Bench) {
@@ -310,14 +361,12 @@ fn weighted(bench: &mut Bench) {
         n,
         &raw mut s.c_struct
     ));
-    let built = |bench: &Bench| {
-        let mut sampler = Sampler::new(bench, weights.clone(), n, 100);
-        build(&mut sampler);
-        sampler
-    };
-    bench.compare(
+    let blank = Sampler::new(bench, weights.clone(), n, 100);
+    bench.compare_calls(
         "alias_build",
-        built(bench),
+        bench.calls(),
+        || blank.clone(),
+        Sampler::stored,
         |s| kit::AliasTable::new(&s.values, &mut s.storage).is_ok(),
         build,
     );
@@ -331,7 +380,8 @@ fn weighted(bench: &mut Bench) {
     bench.compare_calls(
         "alias_fill of 100",
         1000,
-        built(bench),
+        || blank.built(build),
+        Sampler::drawn,
         |s| table.fill(&mut s.rng, &mut s.draws),
         c,
     );
@@ -343,8 +393,9 @@ fn weighted(bench: &mut Bench) {
     bench.compare_calls(
         "alias_sample",
         100_000,
-        built(bench),
-        |s| table.sample(&mut s.rng),
+        || blank.built(build),
+        Sampler::drawn,
+        |s| s.index = table.sample(&mut s.rng),
         c,
     );
 
@@ -356,14 +407,12 @@ fn weighted(bench: &mut Bench) {
         room,
         &raw mut s.c_struct
     ));
-    let built = |bench: &Bench| {
-        let mut sampler = Sampler::new(bench, weights.clone(), room, 5);
-        build(&mut sampler);
-        sampler
-    };
-    bench.compare(
+    let blank = Sampler::new(bench, weights.clone(), room, 5);
+    bench.compare_calls(
         "distinct_build",
-        built(bench),
+        bench.calls(),
+        || blank.clone(),
+        Sampler::stored,
         |s| kit::DistinctTable::new(&s.values, &mut s.storage).is_ok(),
         build,
     );
@@ -377,7 +426,8 @@ fn weighted(bench: &mut Bench) {
     bench.compare_calls(
         "distinct_fill of 5",
         1000,
-        built(bench),
+        || blank.built(build),
+        Sampler::drawn,
         |s| table.borrow_mut().fill(&mut s.rng, &mut s.draws),
         c,
     );
@@ -390,7 +440,7 @@ fn logits(bench: &mut Bench) {
         top_p: 0.95,
         ..Default::default()
     };
-    let mut sampler = Sampler::new(bench, bench.scores(), kit::logit_scratch_len(n), 0);
+    let blank = Sampler::new(bench, bench.scores(), kit::logit_scratch_len(n), 0);
     let init = c!(bench, |s: Sampler<f32>| logitkit_logits_init(
         options.temperature,
         options.top_k,
@@ -400,7 +450,6 @@ fn logits(bench: &mut Bench) {
         s.storage.len(),
         &raw mut s.c_struct
     ));
-    init(&mut sampler);
     let c = c!(bench, |s: Sampler<f32>| logitkit_logits_sample(
         &raw mut s.c_struct,
         s.values.as_ptr(),
@@ -408,12 +457,25 @@ fn logits(bench: &mut Bench) {
         &raw mut s.c_rng,
         &raw mut s.index
     ));
-    bench.compare(
+    bench.compare_calls(
         "logits_sample",
-        sampler,
-        |s| kit::sample_logits(&s.values, options, &mut s.storage, &mut s.rng),
+        bench.calls(),
+        || blank.built(init),
+        Sampler::drawn,
+        |s| s.index = kit::sample_logits(&s.values, options, &mut s.storage, &mut s.rng).unwrap(),
         c,
     );
+}
+
+/// logitkit.h's `logitkit_label_summary`.
+#[derive(Clone, Default, PartialEq)]
+#[repr(C)]
+struct Summary {
+    frames: u64,
+    dropped: u64,
+    utterances: usize,
+    dimension: usize,
+    skipped: usize,
 }
 
 fn labels(bench: &mut Bench) {
@@ -431,12 +493,20 @@ fn labels(bench: &mut Bench) {
         ptr::from_mut(handle)
     ));
     let free: extern "C" fn(usize) = bench.find("logitkit_labels_free");
-    let rust = |_: &mut usize| {
+    let summarize: extern "C" fn(usize, &mut Summary) -> i32 =
+        bench.find("logitkit_labels_summary");
+    let rust = |summary: &mut Summary| {
         let states = StateList::read(&list[..], "list", ReadOptions::default()).unwrap();
-        FrameLabels::read(&mlf[..], "mlf", &FrameOptions::with_states(states)).unwrap()
+        let labels =
+            FrameLabels::read(&mlf[..], "mlf", &FrameOptions::with_states(states)).unwrap();
+        summary.frames = labels.total_frames();
+        summary.utterances = labels.len();
+        summary.dimension = labels.dimension();
     };
-    bench.compare("labels_read, bytes", 0, rust, |handle| {
-        read(handle);
-        free(*handle);
+    bench.compare("labels_read, bytes", Summary::default(), rust, |summary| {
+        let mut handle = 0;
+        read(&mut handle);
+        assert!(summarize(handle, summary) == 0);
+        free(handle);
     });
 }

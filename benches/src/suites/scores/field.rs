@@ -1,92 +1,67 @@
-//! Enters kernels in a case, and checks their answers.
+//! Enters kernels in a case, once their answers are checked.
 
 use std::cell::RefCell;
 use std::hint::black_box;
+use std::ops::Range;
 use std::rc::Rc;
+use std::time::Duration;
 
-use logitkit::Backend;
-use num_traits::AsPrimitive;
-
-use super::inputs::Input;
+use super::inputs::{Generated, Input};
+use crate::checks::Check;
+use crate::peers::padded;
 use crate::{Case, Role, timed};
 
-/// The contenders on one input. All work in one buffer, so none is luckier in its alignment.
-pub struct Field<T> {
+/// A contender's role and name.
+pub type Entry = (Role, &'static str);
+
+/// The logitkit call under test.
+pub const OURS: Entry = (Role::Ours, "logitkit");
+pub const PLAIN: Entry = (Role::Peer, "plain loop");
+
+/// The contenders on one input of `T`s, whose answers are `A`s.
+///
+/// A kernel gets all the scores, padded, and the span to work on: a row, or for ours a whole
+/// matrix. All work in the same buffers, so none is luckier in its alignment.
+pub struct Field<T, A = T> {
     input: Input,
     scores: Rc<[T]>,
     buffer: Rc<RefCell<Vec<T>>>,
+    /// One for each row.
+    checks: Vec<Check<A>>,
     pub case: Case<'static>,
 }
 
-impl<T: Copy + Into<f64> + 'static> Field<T>
-where
-    f64: AsPrimitive<T>,
-{
-    pub fn new(input: Input, target: Option<f64>) -> Self {
-        let scores: Vec<T> = input.scores();
-        let case = Case::new(input.items(), target);
+impl<T: Generated, A: Copy + Default + 'static> Field<T, A> {
+    pub fn new(input: Input, target: Option<f64>, check: impl Fn(&[T]) -> Check<A>) -> Self {
+        let scores: Vec<T> = padded(input.scores());
         Self {
             input,
+            checks: input.spans(1).map(|row| check(&scores[row])).collect(),
             scores: scores.as_slice().into(),
             buffer: Rc::new(scores.into()),
-            case,
+            case: Case::new(input.items(), target),
         }
     }
 
-    /// Each row in `f64`, to work out the right answers from.
-    pub fn rows(&self) -> impl Iterator<Item = Vec<f64>> {
-        self.input
-            .split(&self.scores)
-            .map(|row| row.iter().map(|&score| score.into()).collect())
-    }
-
-    /// Enters a kernel that overwrites the scores, and checks that it leaves `right` in their place.
-    /// It gets the whole matrix if `whole`, and else a row at a time.
-    pub fn in_place(
+    /// Enters a kernel that writes `each` answers for each row.
+    pub fn reading(
         &mut self,
         (role, name): Entry,
-        whole: bool,
-        right: &[f64],
-        kernel: impl Fn(&mut [T]) + 'static,
-    ) where
-        T: Answer,
-    {
-        let (input, scores, buffer) = (self.input, self.scores.clone(), self.buffer.clone());
-        let run = move || {
-            let mut buffer = buffer.borrow_mut();
-            buffer.copy_from_slice(&scores);
-            let buffer = black_box(&mut buffer[..]);
-            match whole && input.matrix {
-                true => timed(|| kernel(buffer)),
-                false => timed(|| input.split_mut(buffer).for_each(&kernel)),
-            }
-        };
-        run();
-        check(name, input.split(&self.buffer.borrow()).flatten(), right);
-        self.case.add(role, name, run);
-    }
-
-    /// Enters a kernel that writes the same number of answers for each row, and checks them.
-    pub fn reading<A: Answer>(
-        &mut self,
-        (role, name): Entry,
-        whole: bool,
-        right: &[f64],
-        mut kernel: impl FnMut(&[T], &mut [A]) + 'static,
+        each: usize,
+        mut kernel: impl FnMut(&[T], Range<usize>, &mut [A]) + 'static,
     ) {
-        let (input, scores) = (self.input, self.scores.clone());
-        let each = right.len() / input.rows();
-        let mut run = move |answers: &mut [A]| match (whole && input.matrix, black_box(&scores[..]))
-        {
-            (true, scores) => timed(|| kernel(scores, answers)),
-            (false, scores) => timed(|| {
-                let rows = input.split(scores).zip(answers.chunks_exact_mut(each));
-                rows.for_each(|(row, answers)| kernel(row, answers));
-            }),
+        let (calls, scores) = (self.calls(role), self.scores.clone());
+        let mut answers = vec![A::default(); each * self.input.rows()];
+        let each_call = answers.len() / calls.clone().count();
+        let mut run = move |answers: &mut [A]| {
+            let scores = black_box(&scores[..]);
+            let calls = calls.clone().zip(answers.chunks_exact_mut(each_call));
+            timed(|| calls.for_each(|(span, answers)| kernel(scores, span, answers)))
         };
-        let mut answers = vec![A::default(); right.len()];
         run(&mut answers);
-        check(name, answers.iter(), right);
+        for (check, found) in self.checks.iter().zip(answers.chunks(each)) {
+            check(role, name, found);
+        }
         self.case
             .add(role, name, move || run(black_box(&mut answers)));
     }
@@ -101,49 +76,52 @@ where
         });
         self.case
     }
+
+    /// The span of each of a contender's calls. Only ours has forms for a whole matrix.
+    fn calls(&self, role: Role) -> impl Iterator<Item = Range<usize>> + Clone + use<T, A> {
+        let together = match role == Role::Ours && self.input.matrix {
+            true => self.input.rows(),
+            false => 1,
+        };
+        self.input.spans(together)
+    }
 }
 
-/// A contender's role and name.
-pub type Entry = (Role, &'static str);
+impl<T: Generated> Field<T> {
+    /// Enters a kernel that overwrites the scores.
+    pub fn in_place(
+        &mut self,
+        entry: Entry,
+        mut kernel: impl FnMut(&mut [T], Range<usize>) + 'static,
+    ) {
+        let calls = self.calls(entry.0);
+        self.writing(entry, move |scores, buffer| {
+            buffer.copy_from_slice(scores);
+            timed(|| calls.clone().for_each(|span| kernel(buffer, span)))
+        });
+    }
 
-/// The logitkit call under test.
-pub const OURS: Entry = (Role::Ours, "logitkit");
+    /// Enters a kernel that writes to the same span of another buffer.
+    pub fn apart(&mut self, entry: Entry, kernel: impl Fn(&[T], Range<usize>, &mut [T]) + 'static) {
+        let calls = self.calls(entry.0);
+        self.writing(entry, move |scores, buffer| {
+            timed(|| calls.clone().for_each(|span| kernel(scores, span, buffer)))
+        });
+    }
 
-/// The back end in use as [`OURS`], then the others.
-pub fn backends() -> impl Iterator<Item = (Entry, Backend)> {
-    [(OURS, Backend::detect())]
-        .into_iter()
-        .chain(narrower_backends())
-}
-
-/// The back ends other than the one in use.
-pub fn narrower_backends() -> impl Iterator<Item = (Entry, Backend)> {
-    Backend::available()
-        .skip(1)
-        .map(|backend| ((Role::Reference, backend.name()), backend))
-}
-
-/// Answers must match `right` to within this share of it.
-pub trait Answer: AsPrimitive<f64> + Default {
-    const TOLERANCE: f64;
-}
-
-impl Answer for usize {
-    const TOLERANCE: f64 = 0.0;
-}
-
-/// The peers' plain sums are percents off over millions of scores. The tests hold ours to its bounds.
-impl Answer for f32 {
-    const TOLERANCE: f64 = 0.05;
-}
-
-impl Answer for f64 {
-    const TOLERANCE: f64 = 1e-6;
-}
-
-fn check<'a, A: Answer>(name: &str, found: impl Iterator<Item = &'a A>, right: &[f64]) {
-    for (index, (found, &right)) in found.map(|found| found.as_()).zip(right).enumerate() {
-        let close = found == right || (found - right).abs() <= A::TOLERANCE * (right.abs() + 1e-4);
-        assert!(close, "{name} gives {found} at {index}, not {right}");
+    fn writing(
+        &mut self,
+        (role, name): Entry,
+        mut run: impl FnMut(&[T], &mut [T]) -> Duration + 'static,
+    ) {
+        let (scores, buffer) = (self.scores.clone(), self.buffer.clone());
+        // The last contender's answers must not pass for this one's.
+        buffer.borrow_mut().copy_from_slice(&scores);
+        let mut run = move || run(black_box(&scores), black_box(&mut buffer.borrow_mut()));
+        run();
+        for (check, row) in self.checks.iter().zip(self.input.spans(1)) {
+            check(role, name, &self.buffer.borrow()[row]);
+        }
+        self.case.add(role, name, run);
     }
 }

@@ -1,13 +1,34 @@
 //! The scores that the kernels are timed on.
 
 use std::fmt;
+use std::ops::Range;
 
 use logitkit::Xoshiro256PlusPlus;
 use num_traits::AsPrimitive;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 
+use crate::checks::Precision;
 use crate::data;
+
+/// A type that scores can be generated in.
+pub trait Generated: Copy + Default + 'static {
+    fn from_f64(score: f64) -> Self;
+}
+
+impl<T: Copy + Default + 'static> Generated for T
+where
+    f64: AsPrimitive<T>,
+{
+    fn from_f64(score: f64) -> Self {
+        score.as_()
+    }
+}
+
+/// A float that ours, the oracle and the plain loops all take.
+pub trait Float: Generated + Precision + num_traits::Float {}
+impl Float for f32 {}
+impl Float for f64 {}
 
 /// How the scores are spread.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +42,11 @@ pub enum Spread {
     Ascending,
     /// A file of model outputs under `LOGITKIT_DATA`.
     Real(&'static str),
+}
+
+impl Spread {
+    /// Those that slow a careless kernel.
+    pub const HARD: [Self; 3] = [Self::Masked, Self::Wide, Self::Ascending];
 }
 
 /// Rows of scores, and whether one call takes them all.
@@ -45,6 +71,14 @@ impl Input {
             matrix: true,
             ..Self::row(width)
         }
+    }
+
+    /// Matrices of those widths, then single rows of those lengths.
+    pub fn shapes(widths: &[usize], lengths: &[usize]) -> Vec<Self> {
+        let matrices = widths.iter().copied().map(Self::matrix);
+        matrices
+            .chain(lengths.iter().copied().map(Self::row))
+            .collect()
     }
 
     pub fn with(self, spread: Spread) -> Self {
@@ -84,22 +118,13 @@ impl Input {
         self.rows() * self.width
     }
 
-    pub fn split<T>(self, scores: &[T]) -> impl Iterator<Item = &[T]> {
-        scores
-            .chunks_exact(self.stride())
-            .map(move |row| &row[..self.width])
+    /// Where each run of `together` rows lies among the scores.
+    pub fn spans(self, together: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+        let (step, len) = (together * self.stride(), together * self.width);
+        (0..self.rows() / together).map(move |run| run * step..run * step + len)
     }
 
-    pub fn split_mut<T>(self, scores: &mut [T]) -> impl Iterator<Item = &mut [T]> {
-        scores
-            .chunks_exact_mut(self.stride())
-            .map(move |row| &mut row[..self.width])
-    }
-
-    pub fn scores<T: Copy + 'static>(self) -> Vec<T>
-    where
-        f64: AsPrimitive<T>,
-    {
+    pub fn scores<T: Generated>(self) -> Vec<T> {
         let len = self.rows() * self.stride();
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(len as u64);
         let normal = |rng: &mut Xoshiro256PlusPlus| rng.sample::<f64, _>(StandardNormal);
@@ -115,7 +140,7 @@ impl Input {
             (Spread::Ascending, column) => 20.0 * column as f64 / self.width as f64,
             (Spread::Real(_), _) => real[index].into(),
         });
-        scores.map(AsPrimitive::as_).collect()
+        scores.map(T::from_f64).collect()
     }
 }
 

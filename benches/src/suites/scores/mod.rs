@@ -2,15 +2,16 @@
 
 mod field;
 mod inputs;
-mod peers;
 mod quantized;
+mod rules;
 mod select;
 mod softmax;
 
-use crate::Runner;
+use crate::{Runner, Setup};
 
-pub fn run(runner: &mut dyn Runner) {
-    softmax::run(runner);
-    quantized::run(runner);
-    select::run(runner);
+pub fn run(runner: &mut dyn Runner, setup: Setup) {
+    softmax::run(runner, setup);
+    quantized::run(runner, setup.backend);
+    select::run(runner, setup);
+    rules::run(runner, setup.backend);
 }

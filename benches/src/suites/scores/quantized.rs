@@ -1,64 +1,35 @@
 //! The quantised softmax beside the usual way to do it, with a table of exponentials.
 
-use std::time::Duration;
+use logitkit::Backend;
 
-use logitkit::{Backend, quantized};
-
+use super::field::{Field, OURS};
 use super::inputs::{Input, Spread};
-use crate::{Case, Role, Runner, timed};
+use crate::{Case, Role, Runner, checks, never_slower};
 
 const SCALE: f32 = 0.1;
 
-pub fn run(runner: &mut dyn Runner) {
+pub fn run(runner: &mut dyn Runner, backend: Backend) {
     for input in [10, 100, 1000, 50_000].map(Input::matrix) {
-        runner.case("softmax i8", &input.to_string(), &mut || case(input));
+        runner.case("softmax i8", &input.to_string(), &mut || {
+            case(backend, input.with(Spread::Wide))
+        });
     }
 }
 
-fn case(input: Input) -> Case<'static> {
-    let (scores, width) = (input.with(Spread::Wide).scores::<i8>(), input.width);
+fn case(backend: Backend, input: Input) -> Case<'static> {
+    let mut field = Field::new(input, never_slower(input.width), |row| {
+        checks::quantized_softmax(row, SCALE)
+    });
+    field.in_place(OURS, move |all, rows| {
+        backend
+            .quantized_rows_softmax(&mut all[rows], input.width, SCALE)
+            .unwrap()
+    });
     let table: [f32; 256] = std::array::from_fn(|gap| (gap as f32 * -SCALE).exp());
-    let by_table = move |all: &mut [i8]| {
-        all.chunks_mut(width)
-            .for_each(|row| with_table(row, &table))
-    };
-    let mut right = scores.clone();
-    by_table(&mut right);
-
-    let mut case = Case::new(scores.len(), None);
-    let ours = move |all: &mut [i8]| quantized::rows_softmax(all, width, SCALE).unwrap();
-    case.add(Role::Ours, "logitkit", checked(&scores, &right, ours));
-    case.add(Role::Peer, "f32 table", checked(&scores, &right, by_table));
-    for backend in Backend::available().skip(1) {
-        let kernel =
-            move |all: &mut [i8]| backend.quantized_rows_softmax(all, width, SCALE).unwrap();
-        case.add(
-            Role::Reference,
-            backend.name(),
-            checked(&scores, &right, kernel),
-        );
-    }
-    case
-}
-
-/// A timed run of `kernel`, once its answers have been found within a step of `right`.
-fn checked<K: Fn(&mut [i8])>(
-    scores: &[i8],
-    right: &[i8],
-    kernel: K,
-) -> impl FnMut() -> Duration + use<K> {
-    let (scores, mut buffer) = (scores.to_vec(), scores.to_vec());
-    kernel(&mut buffer);
-    assert!(
-        buffer
-            .iter()
-            .zip(right)
-            .all(|(found, &right)| found.abs_diff(right) <= 1)
-    );
-    move || {
-        buffer.copy_from_slice(&scores);
-        timed(|| kernel(std::hint::black_box(&mut buffer)))
-    }
+    field.in_place((Role::Peer, "f32 table"), move |all, row| {
+        with_table(&mut all[row], &table)
+    });
+    field.finish()
 }
 
 fn with_table(row: &mut [i8], table: &[f32; 256]) {

@@ -1,18 +1,20 @@
 //! Argmax, argmin, top-k and ranking beside their peers.
 
 use std::any::type_name;
+use std::cmp::Ordering::{Greater, Less};
 
-use argminmax::{ArgMinMax, NaNArgMinMax};
-use logitkit::{Score, order};
-use num_traits::AsPrimitive;
+use logitkit::{Backend, Score, order};
 
-use super::field::{Field, backends};
-use super::inputs::{Input, Spread};
-use super::peers::{plain_best, select_top_k};
-use super::softmax::Float;
-use crate::{Case, Role, Runner, timed};
+use super::field::{Entry, Field, OURS, PLAIN};
+use super::inputs::{Float, Generated, Input, Spread};
+use crate::peers::{self, Argminmax, Ranked, plain};
+use crate::{Case, Role, Runner, Setup, Target, checks, never_slower, timed};
 
-pub fn run(runner: &mut dyn Runner) {
+const ARGMINMAX: Entry = (Role::Peer, "argminmax");
+const SELECT: Entry = (Role::Peer, "select_nth_unstable");
+const HEAP: Entry = (Role::Peer, "threshold and heap");
+
+pub fn run(runner: &mut dyn Runner, setup: Setup) {
     let widths = [2, 3, 4, 7, 10, 16, 17, 32, 50, 100, 256, 1000].map(Input::matrix);
     let lengths = [2, 10, 64, 100, 300, 1000, 4096, 50_257, 1 << 20, 1 << 24].map(Input::row);
     let hard = [Spread::Masked, Spread::Ascending].map(|spread| Input::row(50_000).with(spread));
@@ -23,23 +25,22 @@ pub fn run(runner: &mut dyn Runner) {
         .chain(Input::real())
     {
         runner.case("argmax f32", &input.to_string(), &mut || {
-            let (mut field, right) = argmax::<f32>(input, argmax_target(input));
-            // Its plain form skips NaN. This one returns it, as ours does.
+            let mut field = argmax::<f32>(setup, input, argmax_target(input));
+            let search = peers::argmax_with_nan(setup.instructions);
             field.reading(
                 (Role::Peer, "argminmax with NaN"),
-                false,
-                &right,
-                |row, index| index[0] = row.nanargmax(),
+                1,
+                move |all, row, index| index[0] = search(&all[row]),
             );
             field.finish()
         });
     }
-    extremes::<f32>(runner);
-    extremes::<f64>(runner);
-    extremes::<i8>(runner);
-    extremes::<u8>(runner);
-    extremes::<i16>(runner);
-    extremes::<i32>(runner);
+    extremes::<f32>(runner, setup);
+    extremes::<f64>(runner, setup);
+    extremes::<i8>(runner, setup);
+    extremes::<u8>(runner, setup);
+    extremes::<i16>(runner, setup);
+    extremes::<i32>(runner, setup);
 
     let long = [Input::row(50_000)]
         .into_iter()
@@ -47,7 +48,14 @@ pub fn run(runner: &mut dyn Runner) {
         .chain(Input::real().filter(|input| !input.matrix));
     for input in long {
         runner.case("top_k f32, k = 40", &input.to_string(), &mut || {
-            top_k::<f32>(input, 40, Some(10.0))
+            let mut case = top_k::<f32>(setup, input, 40);
+            case.targets = [(SELECT, 10.0), (HEAP, 2.0)]
+                .map(|((_, name), ratio)| Target {
+                    peer: Some(name),
+                    ratio,
+                })
+                .into();
+            case
         });
     }
     for (k, len) in [
@@ -65,11 +73,11 @@ pub fn run(runner: &mut dyn Runner) {
         runner.case(
             &format!("top_k f32, k = {k}"),
             &input.to_string(),
-            &mut || top_k::<f32>(input, k, None),
+            &mut || top_k::<f32>(setup, input, k),
         );
     }
     runner.case("top_k f64, k = 40", "one row of 50000", &mut || {
-        top_k::<f64>(Input::row(50_000), 40, None)
+        top_k::<f64>(setup, Input::row(50_000), 40)
     });
 
     for len in [100, 1000, 10_000, 100_000, 3_000_000] {
@@ -87,15 +95,11 @@ fn argmax_target(input: Input) -> Option<f64> {
         (true, ..=16) => Some(3.0),
         (true, ..=256) => Some(1.5),
         (_, 64..) => Some(1.2),
-        _ => None,
+        (_, width) => never_slower(width),
     }
 }
 
-fn extremes<T: Score + Into<f64>>(runner: &mut dyn Runner)
-where
-    f64: AsPrimitive<T>,
-    for<'a> &'a [T]: ArgMinMax,
-{
+fn extremes<T: Score + Generated + Argminmax>(runner: &mut dyn Runner, setup: Setup) {
     let name = type_name::<T>();
     for input in [
         Input::matrix(10),
@@ -105,104 +109,80 @@ where
     ] {
         let input = input.with(Spread::Wide);
         runner.case(&format!("argmax {name}"), &input.to_string(), &mut || {
-            argmax::<T>(input, None).0.finish()
+            argmax::<T>(setup, input, never_slower(input.width)).finish()
         });
     }
     let input = Input::row(50_000).with(Spread::Wide);
     runner.case(&format!("argmin {name}"), &input.to_string(), &mut || {
-        argmin::<T>(input)
+        argmin::<T>(setup, input)
     });
 }
 
-fn argmax<T: Score + Into<f64>>(input: Input, target: Option<f64>) -> (Field<T>, Vec<f64>)
-where
-    f64: AsPrimitive<T>,
-    for<'a> &'a [T]: ArgMinMax,
-{
-    let mut field = Field::<T>::new(input, target);
-    let right: Vec<f64> = field
-        .rows()
-        .map(|row| plain_best(&row, |a, b| a > b) as f64)
-        .collect();
-    for (entry, backend) in backends() {
-        field.reading(entry, true, &right, move |scores, indices| {
-            match input.matrix {
-                true => backend.rows_argmax(scores, input.width, indices).unwrap(),
-                false => indices[0] = backend.argmax(scores).unwrap(),
-            }
-        });
-    }
-    field.reading((Role::Peer, "argminmax"), false, &right, |row, index| {
-        index[0] = row.argmax()
+fn argmax<T: Score + Generated + Argminmax>(
+    setup: Setup,
+    input: Input,
+    target: Option<f64>,
+) -> Field<T, usize> {
+    let mut field = Field::new(input, target, |row: &[T]| checks::extreme(row, Greater));
+    let (backend, search) = (setup.backend, T::for_max(setup.instructions));
+    field.reading(OURS, 1, move |all, span, indices| match input.matrix {
+        true => backend
+            .rows_argmax(&all[span], input.width, indices)
+            .unwrap(),
+        false => indices[0] = backend.argmax(&all[span]).unwrap(),
     });
-    field.reading((Role::Peer, "plain loop"), false, &right, |row, index| {
-        index[0] = plain_best(row, |a, b| a > b)
+    field.reading(ARGMINMAX, 1, move |all, row, index| {
+        index[0] = search(&all[row])
     });
-    (field, right)
+    field.reading(PLAIN, 1, |all, row, index| {
+        index[0] = plain::first_best(&all[row], |a, b| a > b)
+    });
+    field
 }
 
-fn argmin<T: Score + Into<f64>>(input: Input) -> Case<'static>
-where
-    f64: AsPrimitive<T>,
-    for<'a> &'a [T]: ArgMinMax,
-{
-    let mut field = Field::<T>::new(input, None);
-    let right: Vec<f64> = field
-        .rows()
-        .map(|row| plain_best(&row, |a, b| a < b) as f64)
-        .collect();
-    for (entry, backend) in backends() {
-        field.reading(entry, false, &right, move |row, index| {
-            index[0] = backend.argmin(row).unwrap()
-        });
-    }
-    field.reading((Role::Peer, "argminmax"), false, &right, |row, index| {
-        index[0] = row.argmin()
+fn argmin<T: Score + Generated + Argminmax>(setup: Setup, input: Input) -> Case<'static> {
+    let mut field = Field::new(input, never_slower(input.width), |row: &[T]| {
+        checks::extreme(row, Less)
     });
-    field.reading((Role::Peer, "plain loop"), false, &right, |row, index| {
-        index[0] = plain_best(row, |a, b| a < b)
+    let (backend, search) = (setup.backend, T::for_min(setup.instructions));
+    field.reading(OURS, 1, move |all, row, index| {
+        index[0] = backend.argmin(&all[row]).unwrap()
+    });
+    field.reading(ARGMINMAX, 1, move |all, row, index| {
+        index[0] = search(&all[row])
+    });
+    field.reading(PLAIN, 1, |all, row, index| {
+        index[0] = plain::first_best(&all[row], |a, b| a < b)
     });
     field.finish()
 }
 
-fn top_k<T: Float>(input: Input, k: usize, target: Option<f64>) -> Case<'static>
-where
-    f64: AsPrimitive<T>,
-{
-    let mut field = Field::<T>::new(input, target);
-    // Scores are compared and not indices, since the peer leaves ties in any order.
-    let best = field.rows().flat_map(|mut row| {
-        row.sort_by(|a, b| b.total_cmp(a));
-        [row[0], row[k - 1]]
+pub fn our_top_k<T: Float>(backend: Backend, input: Input, k: usize) -> Field<T, usize> {
+    let mut field = Field::new(input, never_slower(input.width), |row| {
+        checks::top_k(row, k)
     });
-    let right: Vec<f64> = best.collect();
-    let ends = move |row: &[T], indices: &[usize]| {
-        [row[indices[0]], row[indices[k - 1]]].map(Into::<f64>::into)
-    };
-    for (entry, backend) in backends() {
-        let mut indices = vec![0; k];
-        field.reading(entry, false, &right, move |row, answers| {
-            backend.top_k(row, &mut indices);
-            answers.copy_from_slice(&ends(row, &indices));
-        });
-    }
-    let (mut pairs, mut indices) = (Vec::new(), vec![0; k]);
-    field.reading(
-        (Role::Peer, "select_nth_unstable"),
-        false,
-        &right,
-        move |row, answers| {
-            select_top_k(row, &mut pairs, &mut indices);
-            answers.copy_from_slice(&ends(row, &indices));
-        },
-    );
+    field.reading(OURS, k, move |all, row, indices| {
+        _ = backend.top_k(&all[row], indices)
+    });
+    field
+}
+
+fn top_k<T: Float + Ranked>(setup: Setup, input: Input, k: usize) -> Case<'static> {
+    let mut field = our_top_k::<T>(setup.backend, input, k);
+    let (mut pairs, mut keys) = (Vec::new(), Vec::new());
+    field.reading(SELECT, k, move |all, row, indices| {
+        peers::select_top_k(&all[row], &mut pairs, indices)
+    });
+    field.reading(HEAP, k, move |all, row, indices| {
+        peers::heap_top_k(setup.instructions, &all[row], k, &mut keys);
+        for (index, &key) in indices.iter_mut().zip(&keys) {
+            *index = T::index(key);
+        }
+    });
     field.finish()
 }
 
-fn sort<T: Float>(len: usize) -> Case<'static>
-where
-    f64: AsPrimitive<T>,
-{
+fn sort<T: Float>(len: usize) -> Case<'static> {
     type Sort<T> = fn(&mut [(T, u32)]);
     let sorts: [(Role, &str, Sort<T>); 2] = [
         (Role::Ours, "logitkit", logitkit::sort_by_score),
@@ -216,7 +196,10 @@ where
     right
         .chunks_mut(len)
         .for_each(|pairs| pairs.sort_by(order::by_score));
-    let mut case = Case::new(pairs.len(), (len >= 10_000).then_some(1.5));
+    let mut case = Case::new(
+        pairs.len(),
+        (len >= 10_000).then_some(1.5).or(never_slower(len)),
+    );
     for (role, name, sort) in sorts {
         let (pairs, mut buffer) = (pairs.clone(), pairs.clone());
         buffer.chunks_mut(len).for_each(sort);
