@@ -43,10 +43,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Ok(labels) = &whole {
         check_frame_mode(labels);
     }
-    // What follows is for text in single bytes, within no tight limit.
+    // What follows is for text in single bytes, whose names are one line each, within no tight limit.
     let is_limited =
         options.read.max_line_bytes < 1 << 20 || options.read.max_entry_bytes < 1 << 20;
-    if !is_limited && !text.contains(&0) && !matches!(text[..], [0xfe | 0xff, ..]) {
+    let is_grid = text.windows(8).any(|word| word == b"TextGrid");
+    if !is_limited && !is_grid && !text.contains(&0) && !matches!(text[..], [0xfe | 0xff, ..]) {
         check_indented(text, &options, &whole);
         if let Ok(labels) = &whole {
             check_against_entries(text, &options, labels);
@@ -66,7 +67,9 @@ fn frame_options(settings: &mut Settings) -> FrameOptions {
         keys: settings.flag().then(|| ["a", "two"].map(Vec::from).into()),
         key: settings.key_rule(),
         read: settings.read_options(),
+        clip_overlaps: settings.flag(),
         script: None,
+        tier: None,
     }
 }
 
@@ -199,7 +202,7 @@ fn check_indented(text: &[u8], options: &FrameOptions, whole: &Result<FrameLabel
 
 /// Each label that clearly covers a frame must give that frame its class.
 fn check_against_entries(text: &[u8], options: &FrameOptions, labels: &FrameLabels) {
-    if options.level > 0 || !labels.report().skipped.is_empty() {
+    if options.level > 0 || options.clip_overlaps || !labels.report().skipped.is_empty() {
         return;
     }
     for definition in Reader::new(text, "a.lab", options.read).detect_time_unit() {

@@ -2,11 +2,9 @@
 
 #![no_main]
 
-use std::io::Read;
-
 use arbitrary::Unstructured;
-use logitkit::mlf::{Cause, Checker, Definition, ReadOptions, Reader, Severity, Writer};
-use logitkit_fuzz::text::{Settings, message};
+use logitkit::mlf::{Cause, Definition, ReadOptions, TimeUnit, Writer};
+use logitkit_fuzz::text::{Settings, definitions as read, read_every_way};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (mut settings, text) = Settings::split(input);
@@ -15,50 +13,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         // Values that no file gives, such as NaN.
         Unstructured::new(text).arbitrary().unwrap_or_default()
     } else {
-        read_every_way(text, &mut settings)
+        let items = read_every_way(text, settings.read_options(), &mut settings);
+        items.into_iter().flatten().collect()
     };
     check_round_trip(definitions, ascii_only, is_made_up);
 });
-
-fn read(input: impl Read, options: ReadOptions) -> Vec<Result<Definition, String>> {
-    let reader = Reader::new(input, "a.lab", options);
-    reader
-        .map(|item| item.map_err(|error| message(&error)))
-        .collect()
-}
-
-/// The good definitions of `text`.
-fn read_every_way(text: &[u8], settings: &mut Settings) -> Vec<Definition> {
-    let options = settings.read_options();
-    let items = read(text, options);
-    assert_eq!(read(settings.trickle(text), options), items);
-
-    let mut faults = Vec::new();
-    Checker::new(options).check(text, "a.lab", |severity, error| {
-        faults.extend((severity == Severity::Error).then_some(message(&error)));
-    });
-    let first = items.iter().find_map(|item| item.as_ref().err());
-    // The checker takes the binary form too, which the reader refuses.
-    let is_binary = matches!(text, [b'M', b'L', b'F', _, 0, ..]);
-    assert!(
-        first.is_none() || is_binary || !faults.is_empty(),
-        "the checker missed {first:?}"
-    );
-
-    // The limits count bytes, and in UTF-16 a line ends otherwise.
-    let is_unlimited = options.max_entry_bytes > 1 << 20;
-    if is_unlimited && !text.contains(&b'\r') && !matches!(text, [0xfe | 0xff, ..]) {
-        for ending in [&b"\r\n"[..], b"\r"] {
-            let lines: Vec<_> = text.split(|&byte| byte == b'\n').collect();
-            assert_eq!(
-                read(&lines.join(ending)[..], options),
-                items,
-                "with {ending:?}"
-            );
-        }
-    }
-    items.into_iter().flatten().collect()
-}
 
 fn check_round_trip(definitions: Vec<Definition>, ascii_only: bool, is_made_up: bool) {
     let mut writer = Writer::new(Vec::new()).unwrap();
@@ -68,7 +27,12 @@ fn check_round_trip(definitions: Vec<Definition>, ascii_only: bool, is_made_up: 
     let mut expected = Vec::new();
     for mut definition in definitions {
         if let Err(error) = writer.write(&definition) {
-            assert!(is_made_up, "what was read cannot be written: {error}");
+            // The key of another format may be anything.
+            let is_key = definition.pattern().starts_with(b"*/");
+            assert!(
+                is_made_up || is_key,
+                "what was read cannot be written: {error}"
+            );
             assert!(matches!(error.cause(), Cause::Unwritable(_)));
             continue;
         }
@@ -81,5 +45,18 @@ fn check_round_trip(definitions: Vec<Definition>, ascii_only: bool, is_made_up: 
         expected.push(Ok(definition));
     }
     let text = writer.finish().unwrap();
-    assert_eq!(read(&text[..], ReadOptions::default()), expected);
+    let options = ReadOptions {
+        time_unit: Some(TimeUnit::Ticks),
+        ..ReadOptions::default()
+    };
+    let mut found = read(&text[..], options);
+    if is_made_up {
+        // A made-up entry may claim class ids that it does not have.
+        for item in found.iter_mut().chain(&mut expected) {
+            if let Ok(Definition::Entry(entry)) = item {
+                entry.has_class_ids = false;
+            }
+        }
+    }
+    assert_eq!(found, expected);
 }

@@ -3,7 +3,9 @@
 use std::io::{self, Read};
 
 use arbitrary::Unstructured;
-use logitkit::mlf::{Error, FrameLabels, KeyRule, ReadOptions, Run, TimeUnit};
+use logitkit::mlf::{
+    Checker, Definition, Error, FrameLabels, KeyRule, ReadOptions, Reader, Run, Severity, TimeUnit,
+};
 
 /// Choices made by the first line of an input. A `0`, or no character, makes the usual choice.
 #[derive(Debug)]
@@ -38,15 +40,18 @@ impl<'a> Settings<'a> {
 
     /// Any options, with limits that a short input may reach.
     pub fn read_options(&mut self) -> ReadOptions {
-        use TimeUnit::{Frames, Seconds, Ticks};
+        use TimeUnit::{Frames, Samples, Seconds, Ticks};
+        let samples = 44_100.try_into().ok().map(Samples);
         let usual = ReadOptions::default();
         let period = self.pick(&[100_000, 300_000, 1, 3, u32::MAX]);
         ReadOptions {
             frame_period: period.try_into().unwrap(),
             escapes: !self.flag(),
-            time_unit: self.pick(&[None, Some(Ticks), Some(Frames), Some(Seconds)]),
+            time_unit: self.pick(&[None, Some(Ticks), Some(Frames), Some(Seconds), samples]),
             max_line_bytes: self.pick(&[usual.max_line_bytes, usize::MAX, 40]),
             max_entry_bytes: self.pick(&[usual.max_entry_bytes, u64::MAX, 100]),
+            encoding: self.pick(&["", "shift_jis", "latin1", "gbk"]).parse().ok(),
+            format: None,
         }
     }
 
@@ -77,4 +82,48 @@ pub fn message(error: &Error) -> String {
     let message = error.to_string();
     assert!(!message.contains(char::is_control), "{message:?}");
     message
+}
+
+/// Every definition of `input`, or the message of each fault.
+pub fn definitions(input: impl Read, options: ReadOptions) -> Vec<Result<Definition, String>> {
+    let reader = Reader::new(input, "a.lab", options);
+    reader
+        .map(|item| item.map_err(|error| message(&error)))
+        .collect()
+}
+
+/// The definitions of `text`, which must be the same from a pipe and with any line ending, and
+/// have no fault that the checker misses.
+pub fn read_every_way(
+    text: &[u8],
+    options: ReadOptions,
+    settings: &mut Settings,
+) -> Vec<Result<Definition, String>> {
+    let items = definitions(text, options);
+    assert_eq!(definitions(settings.trickle(text), options), items);
+
+    let mut has_error = false;
+    Checker::new(options).check(text, "a.lab", |severity, error| {
+        message(&error);
+        has_error |= severity == Severity::Error;
+    });
+    let first = items.iter().find_map(|item| item.as_ref().err());
+    assert!(first.is_none() || has_error, "the checker missed {first:?}");
+
+    // The limits count bytes, and in UTF-16 and the binary form a line ends otherwise.
+    let is_unlimited = options.max_entry_bytes > 1 << 20;
+    if is_unlimited
+        && !text.contains(&b'\r')
+        && !matches!(text, [0xfe | 0xff, ..] | [b'M', b'L', b'F', ..])
+    {
+        for ending in [&b"\r\n"[..], b"\r"] {
+            let lines: Vec<_> = text.split(|&byte| byte == b'\n').collect();
+            assert_eq!(
+                definitions(&lines.join(ending)[..], options),
+                items,
+                "with {ending:?}"
+            );
+        }
+    }
+    items
 }

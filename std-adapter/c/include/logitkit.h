@@ -20,6 +20,27 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The file's content tells its format.
+#define LOGITKIT_FORMAT_DETECT 0
+
+// A master label file, or a plain label file.
+#define LOGITKIT_FORMAT_HTK 1
+
+// Praat's TextGrid, long or short.
+#define LOGITKIT_FORMAT_TEXTGRID 2
+
+// NIST's CTM.
+#define LOGITKIT_FORMAT_CTM 3
+
+// A start and an end in seconds, then a name, as Audacity writes.
+#define LOGITKIT_FORMAT_TSV 4
+
+// ESPS xlabel.
+#define LOGITKIT_FORMAT_XLABEL 5
+
+// CNTK's binary form.
+#define LOGITKIT_FORMAT_CNTK_BINARY 6
+
 // Leave out faulty utterances and list them, rather than fail.
 #define LOGITKIT_LABELS_SKIP_BAD 1
 
@@ -35,7 +56,7 @@
 // A backslash in a name is itself, as in X-SAMPA.
 #define LOGITKIT_LABELS_NO_ESCAPES 16
 
-// Times are ticks of 100 ns, unless the file plainly counts frames.
+// The size and form of the times tell their unit. If they cannot, that is an error.
 #define LOGITKIT_TIME_DETECT 0
 
 // Times are ticks of 100 ns.
@@ -103,7 +124,7 @@ typedef int32_t logitkit_status;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// One class id a frame for each utterance of an HTK label file. Threads can share it.
+// One class id a frame for each utterance of a label file. Threads can share it.
 typedef struct logitkit_labels logitkit_labels;
 
 // Private to the library. Zeroed, it stands for a struct that is not set up yet.
@@ -159,6 +180,23 @@ typedef struct logitkit_label_options {
   // With `LOGITKIT_LABELS_FILL_GAPS`, the class of the gaps.
   uint32_t gap_class;
 } logitkit_label_options;
+
+// What a label file does not say of itself. Any field may be 0 or null.
+typedef struct logitkit_label_format {
+  // For bytes, the name of their file, in place of `mlf`. It is in errors, it is the key of a
+  // file that has none, and if it ends in `.gz` the bytes are unzipped.
+  const char *name;
+  // The tier to take from a TextGrid, in UTF-8.
+  const char *tier;
+  // The encoding of the contents, such as `gbk` or `shift_jis`. Names and keys are then UTF-8.
+  const char *encoding;
+  // One of `LOGITKIT_FORMAT_*`.
+  uint32_t format;
+  // The times count samples, so many a second. It needs `LOGITKIT_TIME_DETECT`.
+  uint32_t sample_rate;
+  // If not 0, a label ends where the next one starts.
+  uint32_t clip_overlaps;
+} logitkit_label_format;
 
 // What a load gave.
 typedef struct logitkit_label_summary {
@@ -547,7 +585,7 @@ logitkit_status logitkit_logits_probabilities(struct logitkit_logit_sampler *sam
                                               size_t len,
                                               float *out);
 
-// Loads a master label file, as text or in CNTK's binary form.
+// Loads a label file in any format, gzipped if its name ends in `.gz`, or a folder of them.
 //
 // With a null `state_list_path`, the field after each name is the class id. `options` may be
 // null too. Paths are UTF-8, or on Unix any bytes. Free the result with `logitkit_labels_free`.
@@ -556,6 +594,13 @@ logitkit_status logitkit_labels_open(const char *mlf_path,
                                      const struct logitkit_label_options *options,
                                      struct logitkit_labels **labels);
 
+// Like `logitkit_labels_open`, with what the file does not say of itself. `format` may be null.
+logitkit_status logitkit_labels_open_as(const char *mlf_path,
+                                        const char *state_list_path,
+                                        const struct logitkit_label_format *format,
+                                        const struct logitkit_label_options *options,
+                                        struct logitkit_labels **labels);
+
 // Like `logitkit_labels_open`, from the files' bytes, which it does not keep.
 logitkit_status logitkit_labels_read(const char *mlf,
                                      size_t mlf_len,
@@ -563,6 +608,15 @@ logitkit_status logitkit_labels_read(const char *mlf,
                                      size_t state_list_len,
                                      const struct logitkit_label_options *options,
                                      struct logitkit_labels **labels);
+
+// Like `logitkit_labels_read`, with what the file does not say of itself. `format` may be null.
+logitkit_status logitkit_labels_read_as(const char *mlf,
+                                        size_t mlf_len,
+                                        const char *state_list,
+                                        size_t state_list_len,
+                                        const struct logitkit_label_format *format,
+                                        const struct logitkit_label_options *options,
+                                        struct logitkit_labels **labels);
 
 // Frees the labels, and every text that came from them. Null is allowed.
 void logitkit_labels_free(struct logitkit_labels *labels);
@@ -601,6 +655,12 @@ logitkit_status logitkit_labels_class_name(const struct logitkit_labels *labels,
 
 // Why an utterance was left out, for `index` below the summary's `skipped`. The labels own the text.
 logitkit_status logitkit_labels_skipped(const struct logitkit_labels *labels,
+                                        size_t index,
+                                        const char **message);
+
+// What was read as written but is in doubt, such as class ids that differ from CNTK's. Count `index`
+// up from 0 until the status is `LOGITKIT_STATUS_NOT_FOUND`. The labels own the text.
+logitkit_status logitkit_labels_warning(const struct logitkit_labels *labels,
                                         size_t index,
                                         const char **message);
 

@@ -1,4 +1,5 @@
 // Frame labels, their options, and the messages that come with failures.
+// Run it from the top of the checkout.
 
 #include "check.h"
 
@@ -78,6 +79,57 @@ static void options(void) {
               WITH(.flags = LOGITKIT_LABELS_TAKE_ALTERNATIVE, .alternative = 1), "x", "1");
 }
 
+#define AS(...) ((logitkit_label_format){__VA_ARGS__})
+#define CASES "std-adapter/tests/mlf/cases/"
+
+// Checks each utterance of a file or folder, given as `key:frames` and a space.
+static void check_case(const char *path, logitkit_label_format format, const char *expected) {
+  logitkit_labels *labels;
+  logitkit_utterance it;
+  char found[64] = "";
+  OK(logitkit_labels_open_as(path, CASES "../cases.states", &format, NULL, &labels));
+  for (size_t i = 0; logitkit_labels_utterance(labels, i, &it) == LOGITKIT_STATUS_OK; i++) {
+    sprintf(found + strlen(found), "%.*s:%zu ", (int)it.key.len, it.key.bytes, it.frames);
+  }
+  CHECK(strcmp(found, expected) == 0);
+  logitkit_labels_free(labels);
+}
+
+static void formats(void) {
+  check_case(CASES "seconds.lab", AS(0), "seconds:150 ");
+  check_case(CASES "comma.lab", AS(0), "comma:25 ");
+  check_case(CASES "frames-then-ticks.mlf", AS(0), "f:9 a:3 b:2 ");
+  check_case(CASES "input.TextGrid", AS(.tier = "level0"), "input:150 ");
+  check_case(CASES "input.ctm", AS(.format = LOGITKIT_FORMAT_CTM), "u1:40 ");
+  check_case(CASES "xlabel.lab", AS(0), "xlabel:90 ");
+  check_case(CASES "name-with-spaces.txt", AS(0), "name-with-spaces:1200 ");
+  check_case(CASES "many", AS(0), "s1/u:1 s2/u:1 ");
+  check_case(CASES "samples.phn", AS(.sample_rate = 16000), "samples:100 ");
+  check_case(CASES "samples-44100.lab", AS(.sample_rate = 44100), "samples-44100:360000 ");
+  check_case(CASES "shift-jis.lab", AS(.encoding = "shift_jis"), "shift-jis:1 ");
+
+  logitkit_labels *labels;
+  GIVES(BAD_LABELS, logitkit_labels_open(CASES "samples.phn", NULL, NULL, &labels));
+  CHECK(strstr(logitkit_last_error(), "sample rate"));
+  GIVES(BAD_LABELS, logitkit_labels_open(CASES "short-first-entry.mlf", NULL, NULL, &labels));
+  CHECK(strstr(logitkit_last_error(), "time unit"));
+  GIVES(BAD_OPTION, logitkit_labels_open_as("", NULL, &AS(.encoding = "utf-16"), NULL, &labels));
+  GIVES(BAD_OPTION, logitkit_labels_open_as("", NULL, &AS(.format = 7), NULL, &labels));
+
+  const char *overlap = "0.0 0.03 sil\n0.01 0.04 ah\n", *list = "sil\n \nah\n", *message;
+  uint32_t classes[4];
+  size_t index;
+  OK(logitkit_labels_read_as(overlap, strlen(overlap), list, strlen(list),
+                             &AS(.name = "d/one.txt", .clip_overlaps = 1), NULL, &labels));
+  OK(logitkit_labels_find(labels, "one", 3, &index));
+  OK(logitkit_labels_classes(labels, index, classes, 4));
+  CHECK(classes[0] == 0 && classes[1] == 1 && classes[3] == 1);
+  OK(logitkit_labels_warning(labels, 0, &message));
+  CHECK(strstr(message, "state list:2:") && strstr(message, "CNTK"));
+  GIVES(NOT_FOUND, logitkit_labels_warning(labels, 1, &message));
+  logitkit_labels_free(labels);
+}
+
 static void failures(void) {
   const char *faulty = "\"x\"\n0 100000 oh\n.\n\"y\"\n0 100000 ah\n.\n", *message;
   logitkit_labels *labels = NULL;
@@ -105,6 +157,7 @@ static void failures(void) {
 int main(void) {
   queries();
   options();
+  formats();
   failures();
   return 0;
 }

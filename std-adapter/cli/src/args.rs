@@ -4,17 +4,17 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};
-use encoding_rs::Encoding;
 use logitkit::mlf::{
-    self, Error, FrameOptions, KeyRule, ReadOptions, Script, StateList, TICKS_PER_SECOND,
+    self, Encoding, Error, Format, FrameOptions, KeyRule, ReadOptions, Script, Selection,
+    StateList, TICKS_PER_SECOND,
 };
 
-use crate::input::Input;
-use crate::names::Names;
+use crate::input::side_file;
 
-/// Checks, summarises and converts HTK label files.
+/// Checks, summarises and converts label files: HTK's, Praat TextGrids, CTM, Audacity's, xlabel
+/// and CNTK's binary form.
 ///
-/// A file of `-` is standard input. The exit status is 0 if all is well, 1 for bad input and 2 for
+/// A file may be gzipped, or a folder. A file of `-` is standard input. The exit status is 0 if all is well, 1 for bad input and 2 for
 /// bad usage.
 #[derive(Parser)]
 #[command(name = "mlf", version)]
@@ -27,16 +27,28 @@ pub enum Command {
     States(StatesArgs),
     /// Print each utterance's key, number of frames and class:length runs
     Frames(FramesArgs),
-    /// Write a file in another format
+    /// Write files in another format, pack a folder or unpack into one
     Convert(ConvertArgs),
+}
+
+impl Command {
+    pub fn reading(&self) -> &Reading {
+        match self {
+            Self::Check(args) => &args.reading,
+            Self::Stats(args) => &args.reading,
+            Self::States(args) => &args.reading,
+            Self::Frames(args) => &args.reading,
+            Self::Convert(args) => &args.reading,
+        }
+    }
 }
 
 #[derive(Args)]
 pub struct CheckArgs {
-    /// Label files, or CNTK's binary form
+    /// Label files, or folders of them
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
-    /// Check the frame labels too. Implied by --scp, --level, --alternative and the frame options
+    /// Check the frame labels too. Implied by the frame options
     #[arg(long)]
     pub frames: bool,
     /// Fail on warnings too
@@ -50,7 +62,7 @@ pub struct CheckArgs {
 
 #[derive(Args)]
 pub struct StatsArgs {
-    /// Label files
+    /// Label files, or folders of them
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Print one JSON object
@@ -65,7 +77,7 @@ pub struct StatsArgs {
 
 #[derive(Args)]
 pub struct StatesArgs {
-    /// Label files
+    /// Label files, or folders of them
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
@@ -74,7 +86,7 @@ pub struct StatesArgs {
 
 #[derive(Args)]
 pub struct FramesArgs {
-    /// Label files, or CNTK's binary form
+    /// Label files, or folders of them
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
@@ -85,15 +97,16 @@ pub struct FramesArgs {
 
 #[derive(Args)]
 pub struct ConvertArgs {
-    /// A label file. For --to cntk-binary, also that form
-    pub file: PathBuf,
+    /// Label files, or folders of them
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
     /// The format to write
     #[arg(long, value_name = "FORMAT")]
-    pub to: Format,
-    /// The file to write, or for textgrid the folder [default: standard output]
+    pub to: To,
+    /// The file to write, or for lab and textgrid the folder [default: standard output]
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
-    /// With --to mlf, write non-ASCII bytes as octal escapes, as HTK does
+    /// With --to mlf or lab, write non-ASCII bytes as octal escapes, as HTK does
     #[arg(long)]
     pub ascii: bool,
     #[command(flatten)]
@@ -103,9 +116,11 @@ pub struct ConvertArgs {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Format {
+pub enum To {
     /// A clean master label file
     Mlf,
+    /// A plain HTK label file an entry
+    Lab,
     /// Frame labels in version 2 of CNTK's binary form
     CntkBinary,
     /// A JSON object an entry
@@ -119,6 +134,12 @@ pub enum Format {
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
 pub struct Reading {
+    /// The format of the files [default: as their content shows]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    from: Option<Origin>,
+    /// Take this tier of a TextGrid
+    #[arg(long, value_name = "NAME")]
+    tier: Option<String>,
     /// Take only the keys of this script file
     #[arg(long, value_name = "FILE")]
     pub scp: Option<PathBuf>,
@@ -131,21 +152,27 @@ pub struct Reading {
     /// Take this alternative of N-best entries. The first is 0
     #[arg(long, value_name = "N")]
     pub alternative: Option<usize>,
-    /// What the times count [default: ticks of 100 ns, unless the file holds frame numbers]
+    /// What the times count [default: as their size and form show]
     #[arg(long, value_name = "UNIT")]
     time_unit: Option<TimeUnit>,
+    /// The times count samples, so many a second
+    #[arg(long, value_name = "HZ", required_if_eq("time_unit", "samples"))]
+    sample_rate: Option<NonZeroU32>,
     /// The length of a frame in milliseconds
     #[arg(long, value_name = "MS", default_value = "10", value_parser = frame_period)]
     frame_ms: NonZeroU32,
     /// Leave out faulty entries and list them, rather than stop
     #[arg(long)]
     pub skip_bad: bool,
+    /// End a label where the next one starts, and count those cut
+    #[arg(long)]
+    clip_overlaps: bool,
     /// Take backslashes in names as they stand, as X-SAMPA needs
     #[arg(long)]
-    no_escapes: bool,
-    /// The encoding of names, such as gbk or latin1. They are then written as UTF-8
-    #[arg(long, value_name = "NAME", value_parser = encoding)]
-    encoding: Option<&'static Encoding>,
+    pub no_escapes: bool,
+    /// The encoding of the files' contents, such as gbk or latin1. Names are then written as UTF-8
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
     /// The longest line accepted
     #[arg(long, value_name = "N", default_value_t = ReadOptions::default().max_line_bytes)]
     max_line_bytes: usize,
@@ -154,10 +181,10 @@ pub struct Reading {
     max_entry_bytes: u64,
 }
 
-#[derive(Args, Default, PartialEq)]
+#[derive(Args)]
 #[command(next_help_heading = "Frames")]
 pub struct Framing {
-    /// The state list, a name a line. Without it, column 4 is the class id
+    /// The state list, a name a line. Without it, column 4 is the class id, and the binary form has only ids
     #[arg(long, value_name = "FILE")]
     states: Option<PathBuf>,
     /// The number of classes [default: the list's length, or the largest id plus one]
@@ -187,6 +214,26 @@ enum TimeUnit {
     Ticks,
     Frames,
     Seconds,
+    Samples,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Origin {
+    /// A master label file or a plain label file
+    #[value(alias = "mlf", alias = "lab")]
+    Htk,
+    /// Praat's, long or short
+    Textgrid,
+    /// Key, channel, start, duration, name and perhaps a confidence
+    Ctm,
+    /// Start and end in seconds, then a name to the line's end
+    #[value(alias = "audacity")]
+    Tsv,
+    /// ESPS and Festival: a header, then end, colour and name
+    #[value(alias = "esps")]
+    Xlabel,
+    /// Frame labels in CNTK's binary form
+    CntkBinary,
 }
 
 fn frame_period(milliseconds: &str) -> Result<NonZeroU32, &'static str> {
@@ -201,27 +248,43 @@ fn frame_period(milliseconds: &str) -> Result<NonZeroU32, &'static str> {
         .ok_or("expected a number from 0.0001 to 429496")
 }
 
-fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    let label = label.replace("latin-1", "latin1");
-    Encoding::for_label(label.as_bytes())
-        .filter(|encoding| encoding.is_ascii_compatible())
-        .ok_or("expected an encoding that extends ASCII, such as gbk, latin1 or shift_jis")
-}
-
 impl Reading {
-    pub fn names(&self) -> Names {
-        Names(self.encoding)
+    fn time_unit(&self) -> Result<Option<mlf::TimeUnit>, Error> {
+        Ok(match (self.time_unit, self.sample_rate) {
+            (None | Some(TimeUnit::Samples), rate) => rate.map(mlf::TimeUnit::Samples),
+            (_, Some(_)) => {
+                return Err(
+                    mlf::Cause::BadOption("--sample-rate is only for times in samples").into(),
+                );
+            }
+            (Some(TimeUnit::Ticks), _) => Some(mlf::TimeUnit::Ticks),
+            (Some(TimeUnit::Frames), _) => Some(mlf::TimeUnit::Frames),
+            (Some(TimeUnit::Seconds), _) => Some(mlf::TimeUnit::Seconds),
+        })
+    }
+
+    /// What `options` select, with every level unless one was asked for.
+    pub fn selection<'a>(&self, options: &'a FrameOptions) -> Selection<'a> {
+        Selection {
+            level: self.level,
+            ..options.selection()
+        }
     }
 
     /// The options that need no state list. The script file is read here.
     pub fn options(&self) -> Result<FrameOptions, Error> {
         let read = ReadOptions {
             escapes: !self.no_escapes,
-            time_unit: self.time_unit.map(|unit| match unit {
-                TimeUnit::Ticks => mlf::TimeUnit::Ticks,
-                TimeUnit::Frames => mlf::TimeUnit::Frames,
-                TimeUnit::Seconds => mlf::TimeUnit::Seconds,
+            format: self.from.map(|format| match format {
+                Origin::Htk => Format::Htk,
+                Origin::Textgrid => Format::TextGrid,
+                Origin::Ctm => Format::Ctm,
+                Origin::Tsv => Format::Tsv,
+                Origin::Xlabel => Format::Xlabel,
+                Origin::CntkBinary => Format::CntkBinary,
             }),
+            encoding: self.encoding,
+            time_unit: self.time_unit()?,
             frame_period: self.frame_ms,
             max_line_bytes: self.max_line_bytes,
             max_entry_bytes: self.max_entry_bytes,
@@ -234,7 +297,7 @@ impl Reading {
         let script = self
             .scp
             .as_deref()
-            .map(|path| Script::read(Input::open(path)?, Input::name(path), key, read));
+            .map(|path| side_file(path, |bytes, name| Script::read(bytes, name, key, read)));
         Ok(FrameOptions {
             read,
             key,
@@ -242,6 +305,8 @@ impl Reading {
             level: self.level.unwrap_or(0),
             alternative: self.alternative,
             skip_bad: self.skip_bad,
+            tier: self.tier.clone(),
+            clip_overlaps: self.clip_overlaps,
             ..FrameOptions::default()
         })
     }
@@ -249,16 +314,22 @@ impl Reading {
 
 impl Framing {
     pub fn is_given(&self) -> bool {
-        *self != Self::default()
+        self.states.is_some() || self.shapes_frames()
+    }
+
+    /// Whether any flag is given that means nothing without frames.
+    pub fn shapes_frames(&self) -> bool {
+        self.dimension.is_some() || self.fill_gaps.is_some() || self.drop_short
     }
 
     /// All the options. The script file and the state list are read here.
     pub fn options(&self, reading: &Reading) -> Result<FrameOptions, Error> {
         let options = reading.options()?;
-        let states = self
-            .states
-            .as_deref()
-            .map(|path| StateList::read(Input::open(path)?, Input::name(path), options.read));
+        let states = self.states.as_deref().map(|path| {
+            side_file(path, |bytes, name| {
+                StateList::read(bytes, name, options.read)
+            })
+        });
         let states = states.transpose()?;
         let fill_gaps = self.fill_gaps.as_ref().map(|class| {
             let reason = "--fill-gaps takes a class id, or a name from the state list";
@@ -271,9 +342,7 @@ impl Framing {
         });
         let options = FrameOptions {
             fill_gaps: fill_gaps.transpose()?,
-            states: states
-                .map(|states| reading.names().encode_list(states))
-                .transpose()?,
+            states,
             dimension: self.dimension,
             drop_short: self.drop_short,
             ..options

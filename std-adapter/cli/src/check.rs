@@ -5,39 +5,37 @@ use std::process::ExitCode;
 
 use annotate_snippets::Renderer;
 use anstream::{AutoStream, ColorChoice};
-use logitkit::mlf::{Cause, Checker, Error, Severity};
+use logitkit::mlf::{Cause, Checker, Encoding, Error, Severity};
 
 use crate::args::CheckArgs;
-use crate::diagnostics::{count, note, render};
-use crate::input::{Input, without_progress};
-use crate::is_closed_pipe;
-use crate::names::Names;
+use crate::diagnostics::{count, is_closed_pipe, note, render, tell_report, units};
+use crate::input::{label_files, without_progress};
 
 pub fn run(args: &CheckArgs) -> Result<ExitCode, Error> {
     let CheckArgs {
         reading, framing, ..
     } = args;
     let options = framing.options(reading)?;
-    let for_frames = args.frames
-        || framing.is_given()
-        || reading.scp.is_some()
-        || reading.level.is_some()
-        || reading.alternative.is_some();
-    let mut checker = if for_frames {
+    let mut checker = if args.frames || framing.is_given() {
         Checker::for_frames(&options)
     } else {
-        Checker::new(options.read)
+        Checker::for_selection(reading.selection(&options))
     };
 
-    let mut findings = Findings::new(reading.names());
-    for path in &args.files {
-        match Input::open(path) {
-            Ok(input) => checker.check(input, Input::name(path), |severity, error| {
-                findings.add(severity, &error)
-            }),
+    let mut findings = Findings::new(reading.encoding);
+    for input in label_files(&args.files, false) {
+        match input {
+            Ok(input) => {
+                checker.check_input(input, |severity, error| findings.add(severity, &error))
+            }
             Err(error) => findings.add(Severity::Error, &error),
         }
     }
+    tell_report(checker.report(), reading.encoding);
+    let units = match units(checker.report()).join(" and ") {
+        units if units.is_empty() => units,
+        units => format!("; times in {units}"),
+    };
     for error in checker.finish() {
         // That nothing was loaded goes without saying after the faults that caused it.
         if findings.errors == 0 || !matches!(error.cause(), Cause::NothingLoaded) {
@@ -54,7 +52,7 @@ pub fn run(args: &CheckArgs) -> Result<ExitCode, Error> {
     } = findings;
     match written.and_then(|()| output.flush()).map_err(Error::from) {
         Ok(()) => note(&format!(
-            "{}, {}",
+            "{}, {}{units}",
             count(errors, "error"),
             count(warnings, "warning")
         )),
@@ -68,7 +66,7 @@ pub fn run(args: &CheckArgs) -> Result<ExitCode, Error> {
 
 /// Counts the findings, and prints them for as long as anyone reads them.
 struct Findings {
-    names: Names,
+    encoding: Option<Encoding>,
     renderer: Renderer,
     output: BufWriter<AutoStream<io::Stdout>>,
     written: io::Result<()>,
@@ -77,12 +75,12 @@ struct Findings {
 }
 
 impl Findings {
-    fn new(names: Names) -> Self {
+    fn new(encoding: Option<Encoding>) -> Self {
         let stdout = io::stdout();
         let is_plain = AutoStream::choice(&stdout) == ColorChoice::Never;
         let capacity = if stdout.is_terminal() { 0 } else { 128 << 10 };
         Self {
-            names,
+            encoding,
             renderer: if is_plain {
                 Renderer::plain()
             } else {
@@ -101,7 +99,7 @@ impl Findings {
             Severity::Warning => self.warnings += 1,
         }
         if self.written.is_ok() {
-            let text = render(severity, error, self.names, &self.renderer);
+            let text = render(severity, error, self.encoding, &self.renderer);
             self.written = without_progress(|| writeln!(self.output, "{text}\n"));
         }
     }

@@ -6,43 +6,34 @@ mod convert;
 mod diagnostics;
 mod frames;
 mod input;
-mod names;
-mod output;
 mod stats;
-mod tally;
-mod walk;
 
-use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::Parser;
-use logitkit::mlf::{Cause, Error, Severity};
+use logitkit::mlf::{Cause, Severity};
 
 use args::Command;
+use diagnostics::{is_closed_pipe, tell};
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
-        Command::Check(args) => return check::run(&args).unwrap_or_else(fail),
-        Command::Stats(args) => stats::run(&args),
-        Command::States(args) => stats::states(&args),
-        Command::Frames(args) => frames::run(&args),
-        Command::Convert(args) => convert::run(&args),
+    let command = Command::parse();
+    let success = |()| ExitCode::SUCCESS;
+    let outcome = match &command {
+        Command::Check(args) => check::run(args),
+        Command::Stats(args) => stats::run(args).map(success),
+        Command::States(args) => stats::states(args).map(success),
+        Command::Frames(args) => frames::run(args).map(success),
+        Command::Convert(args) => convert::run(args).map(success),
     };
-    outcome.map_or_else(fail, |()| ExitCode::SUCCESS)
-}
-
-fn fail(error: Error) -> ExitCode {
-    if is_closed_pipe(&error) {
-        return ExitCode::SUCCESS;
-    }
-    diagnostics::tell(Severity::Error, &error);
-    match error.cause() {
-        Cause::BadOption(_) => ExitCode::from(2),
-        _ => ExitCode::FAILURE,
-    }
-}
-
-/// Whether whoever reads the results has seen enough, as `head` does.
-fn is_closed_pipe(error: &Error) -> bool {
-    matches!(error.cause(), Cause::Io(error) if error.kind() == ErrorKind::BrokenPipe)
+    outcome.unwrap_or_else(|error| {
+        if is_closed_pipe(&error) {
+            return ExitCode::SUCCESS;
+        }
+        tell(Severity::Error, &error, command.reading().encoding);
+        match error.cause() {
+            Cause::BadOption(_) => ExitCode::from(2),
+            _ => ExitCode::FAILURE,
+        }
+    })
 }

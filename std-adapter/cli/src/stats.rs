@@ -1,23 +1,29 @@
 //! `mlf stats` and `mlf states`.
 
-use std::cmp::Reverse;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
-use logitkit::mlf::{Error, StateList, TICKS_PER_SECOND, printable};
+use logitkit::mlf::{Error, Output, Stats, printable};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use crate::args::{StatesArgs, StatsArgs};
-use crate::output::write_to;
-use crate::tally::Tally;
+use crate::args::{Reading, StatesArgs, StatsArgs};
+use crate::diagnostics::{tell_report, units};
+use crate::input::label_files;
 
 #[derive(Serialize)]
-struct Stats {
+struct Summary {
     entries: u64,
     labels: u64,
-    seconds: f64,
+    seconds: Option<f64>,
+    #[serde(skip_serializing_if = "is_usual")]
+    units: Vec<String>,
     names: usize,
     commonest: Vec<Count>,
+}
+
+fn is_usual(units: &[String]) -> bool {
+    units.iter().all(|unit| unit == "ticks")
 }
 
 #[derive(Serialize)]
@@ -26,54 +32,57 @@ struct Count {
     count: u64,
 }
 
+fn count(files: &[PathBuf], reading: &Reading) -> Result<Stats, Error> {
+    let options = reading.options()?;
+    let stats = Stats::of(label_files(files, false), reading.selection(&options))?;
+    tell_report(&stats.report, reading.encoding);
+    Ok(stats)
+}
+
 pub fn run(args: &StatsArgs) -> Result<(), Error> {
-    let tally = Tally::of(&args.files, &args.reading.options()?)?;
-    let mut names: Vec<_> = tally.names().collect();
-    names.sort_unstable_by_key(|&(name, count)| (Reverse(count), name));
-    let show = |name| match args.reading.names().text(name) {
-        Ok(text) if args.json => text.into_owned(),
-        Ok(text) => printable(text.as_bytes()),
-        Err(_) => printable(name),
+    let stats = count(&args.files, &args.reading)?;
+    let row = |(name, count): &(Vec<u8>, u64)| Count {
+        name: match str::from_utf8(name) {
+            Ok(text) if args.json => text.to_owned(),
+            _ => printable(name),
+        },
+        count: *count,
     };
-    let stats = Stats {
-        entries: tally.totals.entries,
-        labels: tally.totals.labels,
-        seconds: tally.totals.ticks / TICKS_PER_SECOND,
-        names: names.len(),
-        commonest: names
-            .iter()
-            .take(args.top)
-            .map(|&(name, count)| Count {
-                name: show(name),
-                count,
-            })
-            .collect(),
+    let summary = Summary {
+        entries: stats.entries,
+        labels: stats.labels,
+        seconds: stats.seconds,
+        units: units(&stats.report),
+        names: stats.names.len(),
+        commonest: stats.names.iter().take(args.top).map(row).collect(),
     };
-    write_to(None, |output| {
+    Output::Stdout.write(|output| {
         if args.json {
-            serde_json::to_writer(&mut *output, &stats).map_err(io::Error::from)?;
+            serde_json::to_writer(&mut *output, &summary).map_err(io::Error::from)?;
             Ok(writeln!(output)?)
         } else {
-            Ok(chart(output, &stats)?)
+            Ok(chart(output, &summary)?)
         }
     })
 }
 
-fn chart(
-    output: &mut dyn Write,
-    Stats {
+fn chart(output: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+    const LONGEST_BAR: u64 = 40;
+    let Summary {
         entries,
         labels,
-        seconds,
         names,
         commonest,
-    }: &Stats,
-) -> io::Result<()> {
-    const LONGEST_BAR: u64 = 40;
+        ..
+    } = summary;
+    let seconds = (summary.seconds).map_or("unknown".into(), |seconds| format!("{seconds:.2}"));
     writeln!(
         output,
-        "entries  {entries}\nlabels   {labels}\nseconds  {seconds:.2}\nnames    {names}"
+        "entries  {entries}\nlabels   {labels}\nseconds  {seconds}\nnames    {names}"
     )?;
+    if !summary.units.is_empty() {
+        writeln!(output, "times    in {}", summary.units.join(" and "))?;
+    }
     let Some(top) = commonest.first() else {
         return Ok(());
     };
@@ -93,13 +102,6 @@ fn chart(
 }
 
 pub fn states(args: &StatesArgs) -> Result<(), Error> {
-    let options = args.reading.options()?;
-    let tally = Tally::of(&args.files, &options)?;
-    let names = tally
-        .names()
-        .map(|(name, _)| args.reading.names().bytes(name));
-    let mut names: Vec<_> = names.collect::<Result<_, _>>()?;
-    names.sort_unstable();
-    let states = StateList::from_names(names)?;
-    write_to(None, |output| states.write(output, options.read.escapes))
+    let states = count(&args.files, &args.reading)?.state_list()?;
+    Output::Stdout.write(|output| states.write(output, !args.reading.no_escapes))
 }

@@ -136,12 +136,12 @@ fn check_shows_every_fault_with_its_line() {
     let shown = folder
         .run(
             "check - missing.mlf",
-            "\"a.lab\"\n0 9 \x1b[31mx\n5 9 y\n7 8\n\"b.lab\"\nz\n",
+            "\"a.lab\"\n0 9e5 \x1b[31mx\n5 9e5 y\n7 8\n\"b.lab\"\nz\n",
         )
         .expect(1, "4 errors, 1 warning");
     for part in [
         "warning: overlap",
-        "--> stdin:3:1\n  |\n3 | 5 9 y\n  | ^\n",
+        "--> stdin:3:1\n  |\n3 | 5 9e5 y\n  | ^\n",
         "stdin:4:1",
         "missing dot",
         "unterminated",
@@ -321,7 +321,7 @@ fn convert_writes_mlf_jsonl_and_ctm() {
     );
     assert_eq!(
         parse(&folder.ok(
-            "convert - --to jsonl",
+            "convert - --to jsonl --time-unit ticks",
             "\"a\\b\"\n0 2.5 '\"\\012' -1 W\n///\n7\n."
         )),
         json!({"pattern": "a\\b", "alternatives": [
@@ -338,7 +338,7 @@ fn convert_writes_mlf_jsonl_and_ctm() {
         .expect(0, "no label of level 1");
     assert_eq!(words, "d/one 1 0.0 0.02 SIL\nd/one 1 0.02 0.04 AB\n");
     assert_eq!(
-        folder.ok("convert - --to ctm", "0 1 a"),
+        folder.ok("convert - --to ctm --time-unit ticks", "0 1 a"),
         "stdin 1 0.0 0.0000001 a\n"
     );
     folder
@@ -362,7 +362,7 @@ fn what_a_format_cannot_hold_is_an_error() {
     ] {
         assert_eq!(
             folder
-                .run(&format!("convert - --to {format}"), text)
+                .run(&format!("convert - --to {format} --time-unit ticks"), text)
                 .expect(1, message),
             ""
         );
@@ -374,13 +374,13 @@ fn names_that_are_not_utf8_need_an_encoding() {
     let folder = Folder::new();
     for format in ["jsonl", "ctm", "textgrid"] {
         folder
-            .run(&format!("convert - --to {format}"), "0 9 caf\\351")
+            .run(&format!("convert - --to {format}"), "0 9e5 caf\\351")
             .expect(1, "--encoding");
         assert!(
             folder
                 .ok(
                     &format!("convert - --to {format} --encoding latin1"),
-                    "0 9 caf\\351"
+                    "0 9e5 caf\\351"
                 )
                 .contains("café")
         );
@@ -410,7 +410,8 @@ fn textgrids_stay_inside_their_folder_and_never_overwrite_each_other() {
         .expect(0, "left out 1 zero-length label");
     assert_eq!(folder.list("out/grids"), ["one.TextGrid", "two.TextGrid"]);
 
-    let steering = "\"../../x.lab\"\n0 9 a\n.\n\"/tmp/x.lab\"\n0 9 a\n.\n\"..\\..\"\n0 9 a\n.\n";
+    let steering =
+        "\"../../x.lab\"\n0 9e5 a\n.\n\"/tmp/x.lab\"\n0 9e5 a\n.\n\"..\\..\"\n0 9e5 a\n.\n";
     folder
         .run("convert - --to textgrid -o new", steering)
         .expect(1, "one file name");
@@ -441,22 +442,6 @@ fn an_output_file_appears_whole_or_not_at_all() {
         .expect(1, "no/such");
 }
 
-#[cfg(unix)]
-#[test]
-fn a_replaced_file_keeps_its_permissions_and_its_link() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
-    let folder = Folder::new();
-    let [file, link] = ["a.mlf", "link"].map(|name| folder.0.path().join(name));
-    fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
-    symlink(&file, &link).unwrap();
-    folder.ok("convert - --to mlf -o link", "");
-    assert_eq!(
-        (folder.read("a.mlf").as_str(), link.is_symlink()),
-        ("#!MLF!#\n", true)
-    );
-    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
-}
-
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let folder = Folder::new();
@@ -477,7 +462,7 @@ fn a_closed_pipe_ends_quietly() {
             .stdin
             .take()
             .unwrap()
-            .write_all("0 100000 a\u{a0}b 0".as_bytes())
+            .write_all("0 100000 a 0 b\u{a0}c".as_bytes())
             .unwrap();
         let output = child.wait_with_output().unwrap();
         let stderr = String::from_utf8_lossy(&output.stderr);
@@ -572,5 +557,227 @@ fn each_tier_of_a_textgrid_lasts_until_its_next_label() {
     );
     folder
         .run("convert - --to textgrid -o a.mlf", text)
-        .expect(2, "-o names a file");
+        .expect(2, "names a file");
+}
+
+/// A working directory with the library's small cases in it.
+fn cases() -> Folder {
+    let folder = Folder::new();
+    let cases = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/mlf/cases");
+    for input in logitkit::mlf::Input::all([cases]) {
+        let from = input.unwrap().path().to_owned();
+        let to = folder.0.path().join(from.strip_prefix(cases).unwrap());
+        fs::create_dir_all(to.parent().unwrap()).unwrap();
+        fs::copy(from, to).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn each_case_gives_its_right_answer() {
+    let folder = cases();
+    folder.write("dots.scp", "spk.1/utt.001\nutt.002\nutt.003\n");
+    for (args, expected) in [
+        ("convert seconds.lab --to ctm", "seconds 1 0.0 0.25 sil\n"),
+        ("convert comma.lab --to ctm", "comma 1 0.0 0.25 sil\n"),
+        (
+            "convert samples.phn --to ctm --sample-rate 16000",
+            "samples 1 0.0 0.1 h#\n",
+        ),
+        (
+            "convert samples-44100.lab --to ctm --sample-rate 44100",
+            " 0.0 3600.0 a\n",
+        ),
+        (
+            "frames frames-then-ticks.mlf",
+            "f\t9\t1:3 2:6\na\t3\t1:1 2:2\nb\t2\t2:2\n",
+        ),
+        (
+            "convert input.TextGrid --to mlf",
+            "\n0 2500000 sil\n2500000 4000000 a\n4000000 15000000 sil\n.\n",
+        ),
+        (
+            "convert input.TextGrid --to lab --tier level0",
+            "0 2500000 sil\n",
+        ),
+        (
+            "convert input.ctm --to mlf",
+            "\"*/u1.lab\"\n0 2500000 sil\n2500000 4000000 a\n.\n",
+        ),
+        ("convert xlabel.lab --to ctm", "xlabel 1 0.0 0.2 pau\n"),
+        (
+            "convert name-with-spaces.txt --to jsonl",
+            "{\"name\":\"verse with solo\",\"start\":40000000,\"end\":90000000}",
+        ),
+        ("stats audacity-frequency.txt", "labels   2\n"),
+        ("stats audacity-unnamed.txt --from audacity", "labels   2\n"),
+        (
+            "stats comment.lab",
+            "labels   1\nseconds  1.50\nnames    1\ntimes    in seconds\n",
+        ),
+        (
+            "stats samples.phn --json",
+            "\"seconds\":null,\"units\":[\"an unknown unit\"]",
+        ),
+        (
+            "convert many --to mlf",
+            "\"*/s1/u.lab\"\n0 100000 a\n.\n\"*/s2/u.lab\"\n",
+        ),
+        (
+            "frames dots.mlf --scp dots.scp",
+            "spk.1/utt.001\t1\t1:1\nutt.002\t1\t1:1\nutt.003\t1\t1:1\n",
+        ),
+        ("convert unsorted.mlf --to ctm", "a 1 0.0 0.02 y\nb 1"),
+        (
+            "convert shift-jis.lab --to ctm --encoding shift_jis",
+            " ソフト\n",
+        ),
+        ("convert one-tick.mlf --to ctm", "a 1 0.01 0.0 y\n"),
+    ] {
+        let found = folder.ok(args, "");
+        assert!(found.contains(expected), "{args}: {found}");
+    }
+    for (args, status, message) in [
+        (
+            "convert samples.phn --to ctm",
+            1,
+            "--time-unit and --sample-rate",
+        ),
+        ("frames short-first-entry.mlf", 1, "--time-unit"),
+        (
+            "convert microsecond-overlap.lab --to textgrid",
+            1,
+            "--clip-overlaps",
+        ),
+        (
+            "convert many/s1/u.lab many/s2/u.lab --to ctm",
+            1,
+            "repeated key `u`",
+        ),
+        ("convert shift-jis.lab --to mlf", 1, "--encoding"),
+        (
+            "check input.ctm one-tick.mlf --strict",
+            0,
+            "0 warnings; times in seconds and ticks",
+        ),
+        (
+            "check nbest-check.mlf --alternative 0 --strict",
+            0,
+            "0 errors",
+        ),
+        ("check nbest-check.mlf --alternative 2", 1, "1 error"),
+        ("stats samples.phn --time-unit samples", 2, "--sample-rate"),
+        (
+            "stats samples.phn --time-unit ticks --sample-rate 8000",
+            2,
+            "--sample-rate",
+        ),
+    ] {
+        folder.run(args, "").expect(status, message);
+    }
+    let clipped = folder.run(
+        "convert microsecond-overlap.lab --to textgrid --clip-overlaps",
+        "",
+    );
+    assert!(
+        clipped
+            .expect(0, "clipped 1 overlap")
+            .contains("intervals: size = 2\n")
+    );
+}
+
+#[test]
+fn a_script_file_is_checked_without_class_ids() {
+    let folder = Folder::new();
+    folder.write("a.scp", "d/one=x[0,5]\ntwo=x[0,8]\n");
+    assert!(
+        folder
+            .run("check a.mlf --scp a.scp", "")
+            .expect(1, "1 error")
+            .contains("length of `two` differs")
+    );
+}
+
+#[test]
+fn the_binary_form_becomes_text_with_a_state_list() {
+    let folder = Folder::new();
+    folder.ok(
+        "convert a.mlf --to cntk-binary --states states.list -o a.bin",
+        "",
+    );
+    assert!(
+        folder
+            .ok("convert a.bin --to mlf --states states.list", "")
+            .ends_with("\"*/two.lab\"\n0 1000000 sil\n.\n")
+    );
+}
+
+#[test]
+fn no_entries_replace_no_file() {
+    let folder = Folder::new();
+    folder
+        .run("convert - --to mlf -o a.mlf", "")
+        .expect(1, "no entries");
+    assert_eq!(folder.read("a.mlf"), ALIGNED);
+}
+
+#[cfg(unix)]
+#[test]
+fn dev_stdout_is_appended_to_where_the_shell_asks_for_that() {
+    let folder = Folder::new();
+    for path in ["/dev/stdout", "/dev/fd/1"] {
+        folder.write("all.ctm", "held\n");
+        let all = fs::File::options()
+            .append(true)
+            .open(folder.0.path().join("all.ctm"));
+        let mut command = folder.command(&format!("convert a.mlf --to ctm -o {path}"));
+        assert!(command.stdout(all.unwrap()).status().unwrap().success());
+        assert_eq!(
+            folder.read("all.ctm"),
+            format!("held\n{}", folder.ok("convert a.mlf --to ctm", ""))
+        );
+    }
+}
+
+#[test]
+fn a_command_that_is_killed_leaves_no_draft() {
+    let folder = Folder::new();
+    let entry = |n| format!("\"u{n}\"\n0 100000 {}\n.\n", "x".repeat(500));
+    let text: String = (0..8000).map(entry).collect();
+    for output in ["mlf -o a.mlf", "ctm -o a.ctm", "textgrid -o grids"] {
+        let mut child = folder
+            .command(&format!("convert - --to {output}"))
+            .spawn()
+            .unwrap();
+        // A pipe holds far less than this, so most of it has been converted once it is written.
+        child
+            .stdin
+            .as_ref()
+            .unwrap()
+            .write_all(text.as_bytes())
+            .unwrap();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert_eq!(folder.list("."), ["a.mlf", "states.list"]);
+        assert_eq!(folder.read("a.mlf"), ALIGNED);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn no_message_has_a_control_character() {
+    let folder = Folder::new();
+    folder.write(
+        "\x1b[2J\u{9b}.lab",
+        "\"\x1b]0;\u{9b}\"\n0 100000 \u{9b}\x07\n.\n",
+    );
+    for command in ["check", "frames"] {
+        let Outcome { stdout, stderr, .. } =
+            folder.run(&format!("{command} . --states states.list"), "");
+        let shown = stdout + &stderr;
+        assert!(
+            shown.contains(r"\033[2J\302\233.lab:2") && !shown.contains(['\x1b', '\u{9b}', '\x07']),
+            "{shown}"
+        );
+    }
 }

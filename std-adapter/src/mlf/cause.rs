@@ -17,6 +17,34 @@ pub enum Cause {
     /// An option has a value that cannot be used, for this reason.
     BadOption(&'static str),
 
+    /// The input is this, which is no label file.
+    NotLabels(&'static str),
+    /// A folder holds no label file.
+    NoLabelFiles,
+    /// A name is not in this encoding.
+    NotInEncoding(&'static str),
+    /// A backslash follows the first byte of a character, and no encoding was given.
+    BackslashInCharacter,
+    /// The times are not ticks, and nothing shows what they are.
+    UnknownUnit,
+    /// The file began in this unit, and this time cannot be in it.
+    UnitChanged(&'static str),
+    /// The format has this here, and the file does not.
+    Expected(&'static str),
+    /// A time is negative, in a format where that does not mean none.
+    NegativeTime,
+    /// A TextGrid has these tiers, which do not nest, and none was chosen.
+    SeveralTiers(String),
+    /// A TextGrid does not have just one tier of the name that was chosen.
+    NoSuchTier {
+        /// That name.
+        name: String,
+        /// The tiers that it has.
+        tiers: String,
+    },
+    /// The lines of this key do not stand together in a CTM file.
+    ScatteredKey(String),
+
     /// A line between entries is not a quoted pattern.
     ExpectedPattern,
     /// What follows a pattern is not an arrow and a quoted directory.
@@ -89,10 +117,12 @@ pub enum Cause {
     /// The labels have none of the keys that were asked for. This is their first key.
     NoKeySelected(String),
     /// Every utterance was skipped as faulty, the first for this reason.
-    AllSkipped(super::Error),
+    AllSkipped(super::error::Error),
 
     /// A state list has this name twice.
     RepeatedState(String),
+    /// A line of a state list holds only blanks, which CNTK counts as a state.
+    BlankStateLine,
     /// A line of a state list has more than one name.
     SeveralStatesOnLine,
     /// A line of a script file is not `logical=physical[first,last]` or a path.
@@ -120,6 +150,12 @@ pub enum Cause {
     },
     /// The output format cannot hold this.
     Unwritable(&'static str),
+    /// The output format needs UTF-8, and a name is in something else.
+    NotUtf8,
+    /// Two entries would be written to one file.
+    SameFileName,
+    /// The output would be empty, so no file was written or replaced.
+    NothingToWrite,
     /// This kind of input cannot be indexed.
     NotIndexable(&'static str),
     /// The file has changed since it was indexed.
@@ -136,6 +172,8 @@ impl Cause {
                 | Self::LineTooLong(_)
                 | Self::EntryTooLong(_)
                 | Self::BadOption(_)
+                | Self::UnitChanged(_)
+                | Self::ScatteredKey(_)
                 | Self::UnknownVersion(_)
                 | Self::BadBinary { .. }
         )
@@ -153,6 +191,31 @@ impl fmt::Display for Cause {
             Self::LineTooLong(limit) => &format!("line longer than the limit of {limit} bytes"),
             Self::EntryTooLong(limit) => &format!("entry longer than the limit of {limit} bytes"),
             Self::BadOption(reason) => reason,
+
+            Self::NotLabels(what) => &format!("not a label file: it looks like {what}"),
+            Self::NoLabelFiles => "the folder holds no label files",
+            Self::NotInEncoding(name) => &format!("a name is not in the encoding given, {name}"),
+            Self::BackslashInCharacter => {
+                "this backslash may be half of a character: give the file's encoding"
+            }
+            Self::UnknownUnit => {
+                "unknown time unit: these times look like samples, frames or milliseconds, not \
+                 ticks of 100 ns, so give the time unit or the sample rate"
+            }
+            Self::UnitChanged(unit) => &format!(
+                "the file began as if in {unit}, and this time does not fit that: give the time unit"
+            ),
+            Self::Expected(what) => &format!("expected {what}"),
+            Self::NegativeTime => "negative time: labels start at 0 or later",
+            Self::SeveralTiers(tiers) => {
+                &format!("choose a tier, since they do not nest as levels do: {tiers}")
+            }
+            Self::NoSuchTier { name, tiers } => {
+                &format!("not exactly one tier is named `{name}`: there are {tiers}")
+            }
+            Self::ScatteredKey(key) => &format!(
+                "the lines of `{key}` do not stand together: a CTM file must be sorted by key"
+            ),
 
             Self::ExpectedPattern => "expected a pattern in quotes, such as \"*/name.lab\"",
             Self::BadDirective => "only -> or => and a directory in quotes may follow a pattern",
@@ -220,6 +283,10 @@ impl fmt::Display for Cause {
             }
 
             Self::RepeatedState(name) => &format!("repeated state `{name}`"),
+            Self::BlankStateLine => {
+                "class ids differ from CNTK's from here on: it counts this line of blanks as a \
+                 state. Empty the line, or put a name on it to get CNTK's ids"
+            }
             Self::SeveralStatesOnLine => {
                 "a state list has one name a line: quote a name that holds blanks"
             }
@@ -242,6 +309,9 @@ impl fmt::Display for Cause {
                 &format!("the utterance at byte {offset} {reason}")
             }
             Self::Unwritable(what) => &format!("cannot write {what}"),
+            Self::NotUtf8 => "cannot write a name that is not UTF-8: give the file's encoding",
+            Self::SameFileName => "cannot write two entries to one file name",
+            Self::NothingToWrite => "no entries to write, so the output is left as it was",
             Self::NotIndexable(what) => &format!("cannot index {what}"),
             Self::Changed => "the file has changed since it was indexed",
         };

@@ -1,25 +1,28 @@
 //! Finds every fault in label files, and what is allowed but probably a mistake.
 
 use std::io::Read;
-use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use foldhash::fast::RandomState;
 use hashbrown::HashMap;
 
-use super::error::{Fault, Place};
-use super::frames::{Intake, Sink, is_binary, read_head};
-use super::{Cause, Error, Event, FrameOptions, LabelLine, ReadOptions, Reader};
-
-/// How much a finding of a [`Checker`] matters.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Severity {
-    /// The file is wrong.
-    Error,
-    /// The file is read as written, but that may not be what its author meant.
-    Warning,
-}
+use super::cause::Cause;
+use super::error::{Error, Fault, Place, Severity};
+use super::frames::grid::Grid;
+use super::frames::intake::Intake;
+use super::frames::options::FrameOptions;
+use super::input::Input;
+use super::options::ReadOptions;
+use super::printable::printable_place;
+use super::reader::Reader;
+use super::stream::event::Origin;
+use super::stream::transcription::Directive;
+use super::walk::report::Report;
+use super::walk::selection::Selection;
+use super::walk::timeline::{Joint, Timeline};
+use super::walk::visitor::{Context, Needs, Piece, Visitor};
+use super::walk::walker::Walk;
 
 /// Reports every fault in some files, where a load would stop at the first.
 ///
@@ -34,194 +37,190 @@ pub enum Severity {
 /// ```
 #[derive(Debug)]
 pub struct Checker<'a> {
-    options: ReadOptions,
-    frames: Option<Intake<'a>>,
+    walk: Walk<'a>,
+    frames: Option<Intake<'a, ()>>,
+    /// What is wrong with the options themselves.
+    bad_option: Option<Error>,
+    patterns: Patterns,
+}
+
+#[derive(Debug, Default)]
+struct Patterns {
     files: Vec<PathBuf>,
     /// The file and line at which each pattern came first.
-    patterns: HashMap<Vec<u8>, (usize, u64), RandomState>,
+    first: HashMap<Vec<u8>, (usize, u64), RandomState>,
 }
 
 impl<'a> Checker<'a> {
     /// Checks that files are well formed.
     pub fn new(options: ReadOptions) -> Self {
+        Self::for_selection(Selection {
+            read: options,
+            ..Selection::default()
+        })
+    }
+
+    /// Also checks that they have what `selection` asks for, and agree with its script file.
+    pub fn for_selection(selection: Selection<'a>) -> Self {
         Self {
-            options,
+            walk: Walk::new(selection),
             frames: None,
-            files: Vec::new(),
-            patterns: HashMap::default(),
+            bad_option: None,
+            patterns: Patterns::default(),
         }
     }
 
     /// Also checks that they give frame labels with these options.
     pub fn for_frames(options: &'a FrameOptions) -> Self {
         Self {
-            frames: Some(Intake::new(options)),
-            ..Self::new(options.read)
+            frames: Some(Intake::new(options, ())),
+            bad_option: options.validate().err(),
+            ..Self::for_selection(options.selection())
         }
     }
 
-    /// Checks one more file, text or binary, and passes each finding to `report` as it is made.
+    /// Checks one more file, in any format, and passes each finding to `report` as it is made.
     pub fn check(
         &mut self,
-        mut input: impl Read,
+        input: impl Read,
         path: impl AsRef<Path>,
+        report: impl FnMut(Severity, Error),
+    ) {
+        self.check_input(Input::new(input, path), report);
+    }
+
+    /// As [`check`](Self::check), for an [`Input`].
+    pub fn check_input(
+        &mut self,
+        mut input: Input<impl Read>,
         mut report: impl FnMut(Severity, Error),
     ) {
-        if let Err(fatal) = self.check_dyn(&mut input, path.as_ref(), &mut report) {
+        self.check_dyn(input.as_dyn(), &mut report);
+    }
+
+    fn check_dyn(&mut self, input: Input<&mut dyn Read>, report: &mut dyn FnMut(Severity, Error)) {
+        (self.walk.report.warnings.drain(..)).for_each(|it| report(Severity::Warning, it));
+        self.bad_option
+            .take()
+            .into_iter()
+            .for_each(|it| report(Severity::Error, it));
+        self.patterns.files.push(input.path().to_owned());
+        let mut lints = Lints {
+            frames: self.frames.as_mut(),
+            patterns: &mut self.patterns,
+            report,
+            grid: Grid::new(self.walk.selection.read.frame_period),
+            end: None,
+        };
+        if let Err(fatal) = self.walk.read(input, &mut lints) {
             report(Severity::Error, fatal);
         }
     }
 
-    fn check_dyn(
-        &mut self,
-        input: &mut dyn Read,
-        path: &Path,
-        report: &mut dyn FnMut(Severity, Error),
-    ) -> Result<(), Error> {
-        self.files.push(path.to_owned());
-        let mut lints = Lints {
-            files: &self.files,
-            patterns: &mut self.patterns,
-            report,
-            found: Vec::new(),
-            previous_end: None,
-            at_definition: false,
-            is_empty: true,
-            latest_errors: Vec::new(),
-        };
-        let head = read_head(input, path)?;
-        let input = &mut head.chain(input);
-        match &mut self.frames {
-            Some(intake) => _ = intake.read(input, path, &mut lints)?,
-            None if is_binary(&head) => {
-                Intake::new(&FrameOptions::default()).read(input, path, &mut lints)?;
-            }
-            None => lints.read(&mut Reader::new(input, path, self.options).detect_time_unit()),
-        }
-        if lints.is_empty && !is_binary(&head) {
-            (lints.report)(
-                Severity::Warning,
-                Error::from(Cause::NoDefinitions).in_file(path),
-            );
-        }
-        Ok(())
+    /// What there is to say of the files so far, besides findings.
+    pub fn report(&self) -> &Report {
+        &self.walk.report
     }
 
-    /// The errors that only all the files together show, when checking for frames: where they
-    /// disagree with the script file, or else that they hold no good utterance.
+    /// The errors that only all the files together show: where they disagree with the script file,
+    /// or else that they hold no good entry where one is needed.
     pub fn finish(self) -> Vec<Error> {
-        match self.frames.map(Intake::finish) {
-            Some(Ok((.., report))) => report.mismatches,
-            Some(Err(nothing_loaded)) => vec![nothing_loaded],
-            None => Vec::new(),
+        match self.walk.finish(self.frames.is_none()) {
+            Ok(report) => report.mismatches,
+            Err(nothing_loaded) => vec![nothing_loaded],
         }
     }
 }
 
-/// Watches the events of one file.
-struct Lints<'a> {
-    files: &'a [PathBuf],
-    patterns: &'a mut HashMap<Vec<u8>, (usize, u64), RandomState>,
-    report: &'a mut dyn FnMut(Severity, Error),
-    /// What the latest event showed.
-    found: Vec<(Severity, Fault)>,
-    previous_end: Option<f64>,
-    at_definition: bool,
-    is_empty: bool,
-    /// What frame labels made of the latest event, which is not to be said twice.
-    latest_errors: Vec<std::mem::Discriminant<Cause>>,
+/// Watches the labels of one file, after the frame labels have if those are checked.
+struct Lints<'a, 'b> {
+    frames: Option<&'b mut Intake<'a, ()>>,
+    patterns: &'b mut Patterns,
+    report: &'b mut dyn FnMut(Severity, Error),
+    grid: Grid,
+    /// Where the latest label ended.
+    end: Option<f64>,
 }
 
-impl Lints<'_> {
-    fn read(&mut self, reader: &mut Reader<impl Read>) {
-        loop {
-            match reader.next_event() {
-                Ok(None) => return,
-                Ok(Some(event)) => {
-                    self.observe(&event);
-                    if matches!(event, Event::End { terminated: false }) && reader.is_finished() {
-                        self.fault(reader.entry_error(Cause::Unterminated));
-                    }
-                    self.conclude(reader);
-                }
-                Err(error) => self.fault(error),
-            }
-        }
-    }
+impl Visitor for Lints<'_, '_> {
+    const TAKES_FINDINGS: bool = true;
 
-    #[inline(always)]
-    fn label(&mut self, line: &LabelLine<'_>) {
-        let mut note = |severity, cause, offset| {
-            self.found.push((
-                severity,
-                Fault {
-                    cause,
-                    place: Place::Offset(offset),
-                },
-            ));
+    fn needs(&self) -> Needs {
+        let form = Needs {
+            order: true,
+            dot: true,
+            level: true,
+            timeline: false,
         };
-        // A start within a tick of the previous end is that end.
-        let is_rounding = |start: f64, end| self.previous_end == Some(end) && start <= end + 1.0;
-        match (self.previous_end, line.start, line.end) {
-            (_, Some(start), Some(end)) if end < start && !is_rounding(start, end) => {
-                note(Severity::Error, Cause::EndBeforeStart, line.offset);
-            }
-            (Some(previous), Some(start), _) if start + 1.0 < previous => {
-                note(Severity::Warning, Cause::Overlap, line.offset)
-            }
-            _ => {}
-        }
-        self.previous_end = line.end.or(line.start);
-        let mut fields = std::iter::once(line.name).chain(line.rest);
-        if let Some(field) =
-            fields.find(|field| !field.bytes.is_ascii() && has_no_break_space(field.bytes))
-        {
-            note(Severity::Warning, Cause::NoBreakSpace, field.offset);
-        }
-    }
-}
-
-impl Sink for Lints<'_> {
-    const TAKES_FAULTS: bool = true;
-
-    fn fault(&mut self, error: Error) {
-        self.is_empty = false;
-        self.latest_errors.push(discriminant(error.cause()));
-        (self.report)(Severity::Error, error);
+        self.frames.as_ref().map_or(form, |frames| frames.needs())
     }
 
-    #[inline(always)]
-    fn observe(&mut self, event: &Event<'_>) {
-        self.is_empty = false;
-        self.latest_errors.clear();
-        self.at_definition = matches!(event, Event::Entry { .. });
-        match event {
-            Event::Label(line) => self.label(line),
-            _ => self.previous_end = None,
+    fn begin(&mut self, entry: Context<'_>, faults: &mut Vec<Fault>) -> bool {
+        self.end = None;
+        if let Some(frames) = &mut self.frames {
+            frames.begin(entry, faults);
         }
-    }
-
-    #[inline(always)]
-    fn conclude<R>(&mut self, reader: &Reader<R>) {
+        let Patterns { files, first } = &mut *self.patterns;
         // Plain label files in different directories may well share a name.
-        if self.at_definition && !reader.is_plain_file() {
-            let here = (self.files.len() - 1, reader.entry_line());
-            if let Err(first) = self.patterns.try_insert(reader.pattern().to_vec(), here)
-                && self.latest_errors.is_empty()
-            {
-                let (file, line) = *first.entry.get();
-                let cause =
-                    Cause::RepeatedPattern(format!("{}:{line}", self.files[file].display()));
-                (self.report)(Severity::Warning, reader.entry_error(cause));
-            }
+        if entry.head.origin != Origin::File
+            && let Err(repeated) = first.try_insert(
+                entry.head.pattern.clone(),
+                (files.len() - 1, entry.head.line),
+            )
+            && faults.is_empty()
+        {
+            let (file, line) = *repeated.entry.get();
+            let cause = Cause::RepeatedPattern(printable_place(&files[file], line));
+            faults.push(cause.warning_at(Place::Entry));
         }
-        if !self.found.is_empty() {
-            for (severity, fault) in self.found.drain(..) {
-                if !self.latest_errors.contains(&discriminant(&fault.cause)) {
-                    (self.report)(severity, reader.locate(fault));
-                }
-            }
+        true
+    }
+
+    #[inline(always)]
+    fn short_cut<R>(&mut self, reader: &mut Reader<R>, _: &mut Timeline, faults: &mut Vec<Fault>) {
+        if let Some(frames) = &mut self.frames {
+            frames.take_runs(reader, faults);
         }
+    }
+
+    #[inline(always)]
+    fn label(&mut self, piece: &Piece<'_>, faults: &mut Vec<Fault>) {
+        self.end = piece.end;
+        if let Some(frames) = &mut self.frames {
+            frames.label(piece, faults);
+        }
+        if piece.joint == Joint::Overlap
+            && !faults.iter().any(|it| matches!(it.cause, Cause::Overlap))
+        {
+            faults.push(Cause::Overlap.warning_at(piece.place()));
+        }
+        let mut fields = std::iter::once(piece.line.name).chain(piece.line.rest);
+        if let Some(field) = fields.find(|it| !it.bytes.is_ascii() && has_no_break_space(it.bytes))
+        {
+            faults.push(Cause::NoBreakSpace.warning_at(piece.line.place(field.offset)));
+        }
+    }
+
+    fn end(&mut self, entry: Context<'_>, is_sound: bool, faults: &mut Vec<Fault>) {
+        if let Some(frames) = &mut self.frames {
+            frames.end(entry, is_sound, faults);
+        }
+    }
+
+    fn accept(&mut self, entry: Context<'_>) -> Result<Option<u32>, Cause> {
+        let end = self.end.filter(|_| entry.clock.unit.known().is_some());
+        match &mut self.frames {
+            Some(frames) => frames.accept(entry),
+            None => Ok(end.and_then(|end| self.grid.frame_at(end))),
+        }
+    }
+
+    fn directive(&mut self, directive: &Directive) -> Result<(), Cause> {
+        (self.frames.as_mut()).map_or(Ok(()), |frames| frames.directive(directive))
+    }
+
+    fn finding(&mut self, severity: Severity, error: Error) {
+        (self.report)(severity, error);
     }
 }
 

@@ -3,7 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use super::Cause;
+use super::cause::Cause;
+use super::printable::{printable, printable_path};
+
+/// How much a finding matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Severity {
+    /// The file is wrong.
+    Error,
+    /// The file is read as written, but that may not be what its author meant.
+    Warning,
+}
 
 /// A fault in a label file, a state list or a script file.
 ///
@@ -52,7 +62,7 @@ impl Error {
         self.0.source_line.as_deref()
     }
 
-    /// The pattern of the entry at fault, up to 4,096 bytes of it. In the binary form, its key.
+    /// The pattern of the entry at fault, up to 4,096 bytes of it. In CTM and the binary form, its key.
     pub fn pattern(&self) -> Option<&[u8]> {
         self.0.pattern.as_deref()
     }
@@ -76,7 +86,10 @@ impl Error {
     }
 
     pub(super) fn at(mut self, line: u64, offset: usize) -> Self {
-        (self.0.line, self.0.column) = (Some(line), Some(offset + 1));
+        // Entries in memory and in the binary form have no lines.
+        if line > 0 {
+            (self.0.line, self.0.column) = (Some(line), Some(offset + 1));
+        }
         self
     }
 
@@ -109,7 +122,7 @@ impl From<io::Error> for Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(path) = self.path() {
-            write!(f, "{}:", path.display())?;
+            write!(f, "{}:", printable_path(path))?;
             if let (Some(line), Some(column)) = (self.line(), self.column()) {
                 write!(f, "{line}:{column}:")?;
             }
@@ -130,34 +143,32 @@ impl std::error::Error for Error {}
 pub(super) struct Fault {
     pub cause: Cause,
     pub place: Place,
+    pub severity: Severity,
+}
+
+impl Cause {
+    #[cold]
+    pub(super) fn at(self, place: Place) -> Fault {
+        Fault {
+            cause: self,
+            place,
+            severity: Severity::Error,
+        }
+    }
+
+    #[cold]
+    pub(super) fn warning_at(self, place: Place) -> Fault {
+        Fault {
+            severity: Severity::Warning,
+            ..self.at(place)
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Place {
-    /// This byte of the current line.
-    Offset(usize),
-    /// This byte of an earlier line.
-    Earlier { line: u64, offset: usize },
+    /// This byte of this line.
+    Line { number: u64, offset: usize },
     /// The line that opened the current entry.
     Entry,
-}
-
-/// A name as it can be shown on a terminal: cut to 200 characters, with control characters and
-/// bytes that are not UTF-8 as octal escapes.
-pub fn printable(name: &[u8]) -> String {
-    const MOST: usize = 200;
-    let mut shown = String::new();
-    for (count, (start, end, character)) in bstr::ByteSlice::char_indices(name).enumerate() {
-        if count == MOST {
-            shown.push('…');
-            break;
-        }
-        let bytes = &name[start..end];
-        if character.is_control() || str::from_utf8(bytes).is_err() {
-            shown.extend(bytes.iter().map(|byte| format!("\\{byte:03o}")));
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
 }

@@ -50,3 +50,17 @@ pub(super) fn extension(path: &[u8]) -> &[u8] {
         _ => &[],
     }
 }
+
+/// Whether the extension of `path` is one of `extensions`, in either case.
+pub(super) fn has_extension(path: &[u8], extensions: &[&str]) -> bool {
+    let found = extension(path).get(1..).unwrap_or_default();
+    extensions
+        .iter()
+        .any(|extension| found.eq_ignore_ascii_case(extension.as_bytes()))
+}
+
+/// The extensions of recordings and their features.
+pub(super) const SIGNALS: &[&str] = &[
+    "ark", "fb", "fbank", "fea", "feat", "flac", "htk", "m4a", "mfc", "mfcc", "mp3", "npy", "ogg",
+    "opus", "plp", "raw", "sph", "wav",
+];

@@ -8,13 +8,21 @@ use bstr::ByteSlice;
 use foldhash::fast::RandomState;
 use hashbrown::HashMap;
 
-use super::key::after_any_directory;
-use super::{Cause, Definition, Directive, Entry, Error, ReadOptions, Reader, Search, pattern};
+use super::cause::Cause;
+use super::error::Error;
+use super::input::Input;
+use super::key::KeyRule;
+use super::options::ReadOptions;
+use super::pattern;
+use super::pattern_index::PatternIndex;
+use super::reader::Reader;
+use super::stream::transcription::{Definition, Directive, Entry, Search};
 
 /// The definitions of any number of label files, in load order, for look-up by file name.
 ///
 /// In a pattern, `*` is any run of bytes and `?` is one byte, and `*/a.lab` also matches `a.lab`.
-/// The first match wins. Patterns with no wildcard but a leading `*/` are found in constant time.
+/// The first match wins. Patterns are hashed by the text before or after their wildcards, so a
+/// look-up among `*/name.lab` or `*/name.*` takes no longer in a large corpus.
 ///
 /// ```
 /// use logitkit::mlf::{ReadOptions, Reader, Transcriptions};
@@ -29,22 +37,22 @@ use super::{Cause, Definition, Directive, Entry, Error, ReadOptions, Reader, Sea
 #[derive(Debug, Clone, Default)]
 pub struct Transcriptions {
     definitions: Vec<Definition>,
-    /// The definitions whose pattern is this text, alone or after `*/`.
-    literal: HashMap<Vec<u8>, Vec<usize>, RandomState>,
-    /// All the others, which are tried in turn.
-    wild: Vec<usize>,
+    patterns: PatternIndex,
+    /// The first entry with each key.
+    keys: HashMap<Vec<u8>, usize, RandomState>,
 }
 
 impl Transcriptions {
-    /// Reads these files and no others.
+    /// Reads these files and folders, and no others.
     pub fn open_all(
         paths: impl IntoIterator<Item: AsRef<Path>>,
         options: ReadOptions,
     ) -> Result<Self, Error> {
         let mut all = Self::default();
-        for path in paths {
-            for definition in Reader::open(path, options)? {
-                all.push(definition?);
+        for input in Input::all(paths) {
+            let mut reader = Reader::from_input(input?, options);
+            if reader.is_meant()? {
+                reader.try_for_each(|definition| definition.map(|it| all.push(it)))?;
             }
         }
         Ok(all)
@@ -52,18 +60,27 @@ impl Transcriptions {
 
     /// Adds a definition after the others.
     pub fn push(&mut self, definition: Definition) {
-        let text = after_any_directory(definition.pattern()).unwrap_or(definition.pattern());
-        let list = match pattern::has_wildcards(text) {
-            true => &mut self.wild,
-            false => self.literal.entry(text.to_vec()).or_default(),
-        };
-        list.push(self.definitions.len());
+        let index = self.definitions.len();
+        self.patterns.insert(definition.pattern(), index);
+        if let Definition::Entry(entry) = &definition {
+            let key = KeyRule::Path.key(&entry.pattern);
+            self.keys.entry_ref(key).or_insert(index);
+        }
         self.definitions.push(definition);
     }
 
     /// The definitions in load order.
     pub fn definitions(&self) -> &[Definition] {
         &self.definitions
+    }
+
+    /// The first entry with this [key](KeyRule::Path), as frame labels have it: `d/a` for
+    /// `*/d/a.lab`.
+    pub fn get(&self, key: impl AsRef<[u8]>) -> Option<&Entry> {
+        match &self.definitions[*self.keys.get(key.as_ref())?] {
+            Definition::Entry(entry) => Some(entry),
+            Definition::Directive(_) => None,
+        }
     }
 
     /// The first entry that matches `name`. Directives are passed over, and no file is opened.
@@ -99,21 +116,10 @@ impl Transcriptions {
 
     /// The definitions that match `name`, in load order.
     fn matching<'a>(&'a self, name: &[u8]) -> impl Iterator<Item = &'a Definition> {
-        let slashes = memchr::memchr2_iter(b'/', b'\\', name);
-        let tails = slashes.map(|slash| &name[slash + 1..]).chain([name]);
-        let mut literal: Vec<usize> = tails
-            .filter_map(|tail| self.literal.get(tail))
-            .flatten()
-            .copied()
-            .collect();
-        literal.sort_unstable_by(|a, b| b.cmp(a));
-        let mut wild = self.wild.iter().copied().peekable();
-        std::iter::from_fn(move || {
-            wild.next_if(|index| literal.last().is_none_or(|next| index < next))
-                .or_else(|| literal.pop())
-        })
-        .map(|index| &self.definitions[index])
-        .filter(|definition| pattern::matches(definition.pattern(), name))
+        self.patterns
+            .candidates(name)
+            .map(|index| &self.definitions[index])
+            .filter(|definition| pattern::matches(definition.pattern(), name))
     }
 }
 

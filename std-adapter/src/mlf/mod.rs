@@ -1,5 +1,5 @@
-//! HTK label files: master label files (MLFs), plain `.lab` and `.rec` files, and the frame labels
-//! that a speech model is trained against.
+//! Label files: HTK's master label files (MLFs) and plain `.lab` files, what other aligners write,
+//! and the frame labels that a speech model is trained against.
 //!
 //! | to | use |
 //! | --- | --- |
@@ -7,6 +7,8 @@
 //! | stream a file's lines or entries | [`Reader`] |
 //! | find the transcription of a file name | [`Transcriptions`] |
 //! | write a label file | [`Writer`] |
+//! | convert between formats | [`Conversion`] |
+//! | count labels, names and seconds | [`Stats`] |
 //! | list every fault in a file | [`Checker`] |
 //!
 //! Names, patterns and keys are bytes, since files come in UTF-8, GBK and Latin-1 alike. Times are
@@ -14,34 +16,51 @@
 
 mod cause;
 mod check;
+mod convert;
 mod error;
+mod formats;
 mod frames;
+mod input;
 mod key;
-mod label_line;
 mod lookup;
 mod options;
+mod output;
 mod pattern;
+mod pattern_index;
+mod printable;
 mod reader;
 mod script;
 mod short_names;
 mod states;
+mod stats;
+mod stream;
 mod text;
-mod transcription;
-mod writer;
+mod walk;
 
 pub use cause::Cause;
-pub use check::{Checker, Severity};
-pub use error::{Error, printable};
-pub use frames::{
-    Chunk, ChunkIndex, Frame, FrameLabels, FrameLoader, FrameOptions, Report, Run, Sequence,
-    SparseColumns, Utterance,
-};
+pub use check::Checker;
+pub use convert::target::{Conversion, OutputFormat};
+pub use error::{Error, Severity};
+pub use formats::htk::write::Writer;
+pub use frames::chunks::{Chunk, ChunkIndex, Sequence};
+pub use frames::labels::FrameLabels;
+pub use frames::loader::FrameLoader;
+pub use frames::options::FrameOptions;
+pub use frames::sparse::SparseColumns;
+pub use frames::utterance::{Frame, Run, Utterance};
+pub use input::{Contents, Input};
 pub use key::KeyRule;
-pub use label_line::LabelLine;
 pub use lookup::Transcriptions;
-pub use options::{ReadOptions, TICKS_PER_SECOND, TimeUnit};
-pub use reader::{Event, Reader};
+pub use options::{Format, ReadOptions, TICKS_PER_SECOND, TimeUnit};
+pub use output::destination::Output;
+pub use printable::{printable, printable_path, printable_text};
+pub use reader::Reader;
 pub use script::{Script, ScriptLine};
 pub use states::StateList;
-pub use transcription::{Definition, Directive, Entry, Label, Level, Search};
-pub use writer::Writer;
+pub use stats::Stats;
+pub use stream::event::Event;
+pub use stream::label_line::LabelLine;
+pub use stream::transcription::{Definition, Directive, Entry, Label, Level, Search};
+pub use text::encoding::Encoding;
+pub use walk::report::Report;
+pub use walk::selection::Selection;

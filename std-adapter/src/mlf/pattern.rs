@@ -7,8 +7,11 @@ pub fn matches(pattern: &[u8], name: &[u8]) -> bool {
     glob(pattern, name) || after_any_directory(pattern).is_some_and(|rest| glob(rest, name))
 }
 
-pub fn has_wildcards(pattern: &[u8]) -> bool {
-    memchr::memchr2(b'*', b'?', pattern).is_some()
+/// What stands before the first wildcard and after the last, if there is any.
+pub fn fixed_ends(pattern: &[u8]) -> Option<(&[u8], &[u8])> {
+    let first = memchr::memchr2(b'*', b'?', pattern)?;
+    let last = memchr::memrchr2(b'*', b'?', pattern)?;
+    Some((&pattern[..first], &pattern[last + 1..]))
 }
 
 /// `*` is any run of bytes, and `?` is one byte.

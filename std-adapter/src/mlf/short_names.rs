@@ -1,6 +1,6 @@
 //! A cache in front of a state list's hash map, for names that pack into one integer.
 
-use super::text::Field;
+use super::text::fields::Field;
 
 /// Stands for a name that is not cached. It is a NUL and then a byte, so none packs to it.
 const UNCACHED: u128 = 1 << 8;

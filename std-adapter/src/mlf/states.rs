@@ -1,17 +1,20 @@
 //! State lists: the class id of each name.
 
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashMap;
 
+use super::cause::Cause;
+use super::error::Error;
+use super::input::Input;
+use super::options::ReadOptions;
+use super::printable::printable;
 use super::short_names::ShortNames;
-use super::text::syntax::skip_blanks;
-use super::text::{Lines, Unquoted, open};
-use super::writer::{format_name, needs_quotes_anywhere};
-use super::{Cause, Error, ReadOptions, printable};
+use super::text::quoting::{Spelling, Unquoted, needs_quotes_anywhere, push_name};
+use super::text::scan::skip_blanks;
 
 /// Names, one a line, numbered from 0 in order. Blank lines do not count.
 ///
@@ -31,12 +34,14 @@ pub struct StateList {
     ids: HashMap<Box<[u8]>, u32, RandomState>,
     /// Made on first use.
     short: OnceLock<ShortNames>,
+    /// The first line of blanks that has a name after it.
+    blank_line: Option<(PathBuf, u64)>,
 }
 
 impl StateList {
     /// Reads the file at `path` with the default options.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::read(open(path.as_ref())?, path, ReadOptions::default())
+        Self::read(Input::open(&path)?.contents(), path, ReadOptions::default())
     }
 
     /// Reads from `input`, which `path` names in errors. A repeated name is an error, and so is
@@ -46,13 +51,21 @@ impl StateList {
         path: impl AsRef<Path>,
         options: ReadOptions,
     ) -> Result<Self, Error> {
-        let mut lines = Lines::new(input, path.as_ref(), &options);
-        let mut list = Self::default();
+        let mut lines = options.lines(input, path.as_ref());
+        lines.allow_utf8()?;
+        let (mut list, mut blank_line) = (Self::default(), None);
         while lines.advance()? {
             let offset = skip_blanks(lines.text(), 0);
             lines.unquote(offset)?;
             let mut fields = lines.fields(offset);
-            let Some(name) = fields.next() else { continue };
+            let Some(name) = fields.next() else {
+                blank_line = blank_line.or((offset > 0).then_some(lines.number()));
+                continue;
+            };
+            if let Some(number) = blank_line {
+                list.blank_line
+                    .get_or_insert_with(|| (lines.path().to_owned(), number));
+            }
             if let Some(second) = fields.next() {
                 return Err(lines.error(Cause::SeveralStatesOnLine, second.offset));
             }
@@ -92,11 +105,11 @@ impl StateList {
             let is_quoted = matches!(name, [b'"', .., b'"'] | [b'\'', .., b'\'']);
             let quoted = is_quoted || needs_quotes_anywhere(name);
             if escapes {
-                format_name(&mut text, name, quoted, false);
+                push_name(&mut text, name, quoted, |_| false);
             } else {
                 let mut reads_back = |line: &Vec<u8>| {
                     memchr::memchr3(b'\n', b'\r', 0, line).is_none()
-                        && unquoted.read(line, 0, false).is_ok()
+                        && unquoted.read(line, 0, Spelling::default()).is_ok()
                         && unquoted.fields().map(|field| field.bytes).eq([name])
                 };
                 let quotes: &[&[u8]] = if quoted { &[b"'", b"\""] } else { &[b""] };
@@ -111,6 +124,17 @@ impl StateList {
             text.push(b'\n');
         }
         Ok(output.write_all(&text)?)
+    }
+
+    /// Where CNTK would give this list's names other ids, if it would. Every load
+    /// [reports](crate::mlf::Report::warnings) it.
+    pub fn warning(&self) -> Option<Error> {
+        let (path, line) = self.blank_line.as_ref()?;
+        Some(
+            Error::from(Cause::BlankStateLine)
+                .in_file(path)
+                .at(*line, 0),
+        )
     }
 
     /// The names in order of class id.

@@ -26,6 +26,7 @@ fn form_is_checked_and_doubtful_things_are_pointed_at() {
         [
             "Error 3: MissingName",
             "Warning 4: NoBreakSpace",
+            "Warning 4: UnknownUnit",
             "Warning 5: Overlap",
             "Warning 5: NoBreakSpace",
             "Error 6: EndBeforeStart",
@@ -59,7 +60,7 @@ fn each_frame_fault_is_reported_once_and_causes_no_other() {
 
 #[test]
 fn going_back_to_the_previous_end_is_rounding_only_by_one_tick() {
-    let text = wrap("0 100 a\n101 100 sp\n500 100 b");
+    let text = wrap("0 100000 a\n100001 100000 sp\n100002 100000 b");
     assert_eq!(
         findings(Checker::new(ReadOptions::default()), &[&text]),
         ["Error 5: EndBeforeStart"]

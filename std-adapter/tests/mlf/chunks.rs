@@ -84,7 +84,7 @@ fn workers_share_the_chunks_out() {
 fn chunks_equal_the_whole_load_on_untidy_files() {
     let (_folder, paths) = files(&[
         "\u{feff}#!MLF!#\r\n \"a\"\r\n0 5 x 1\r\n.\u{feff}#!MLF!#\r\"bad\"\rx\r.\"b\"\n0 100000 x 2\n.\n\"a\"\n0 1 x 0\n.\n\
-         \"*\" -> \"d\"\nstray\n.\n\"open.lab\"\n0 1 x 0\n\"c.lab\"\n0 2 x 0\n."
+         \"*\" -> \"d\"\nstray\n.\n\"open.lab\"\n0 1 x 0\n\"c.lab\"\n0 200000 x 0\n."
             .as_bytes(),
         b"\"d\"\n0 200000 x 0\n.\n\"e\"\n0 60000 x 9\n.\n",
         b"\n  0 100000 x 3\n100000 200000 x 4",

@@ -130,7 +130,7 @@ fn the_unit_is_as_said_or_else_shown_by_the_first_timed_entry() {
     ] {
         assert_eq!(outcome(ticks, &abc()), "0:1", "{ticks}");
     }
-    let text = "\"w.lab\"\nWORD\n.\n\"a.lab\"\n0 5 a 0\n.\n\"b.lab\"\n0 100000 b\n.\n";
+    let text = "\"w.lab\"\nWORD\n.\n\"a.lab\"\n0 5 a 0\n.\n\"b.lab\"\n0 60000 b\n.\n";
     let labels = load(
         text,
         &FrameOptions {
@@ -139,7 +139,7 @@ fn the_unit_is_as_said_or_else_shown_by_the_first_timed_entry() {
         },
     )
     .unwrap();
-    assert_eq!(rows(&labels), ["a\t5\t0:5", "b\t100000\t1:100000"]);
+    assert_eq!(rows(&labels), ["a\t5\t0:5", "b\t60000\t1:60000"]);
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn frame_numbers_are_recognised_in_an_entry_longer_than_the_buffer() {
     assert_eq!(load(wrap(&lines), &abc()).unwrap().total_frames(), 40_000);
     assert_eq!(
         outcome(&(lines + "40000 100000 a 0"), &abc()),
-        "3: ShorterThanFrame"
+        "40003: UnitChanged(\"frames\")"
     );
 }
 

@@ -186,7 +186,8 @@ fn directives_and_patterns_have_no_escapes() {
 #[test]
 fn times_become_ticks_in_the_unit_given() {
     for (time_unit, end) in [
-        (None, 2.50000004),
+        (Some(TimeUnit::Ticks), 2.50000004),
+        (None, 25e6),
         (Some(TimeUnit::Frames), 250000.004),
         (Some(TimeUnit::Seconds), 25e6),
     ] {

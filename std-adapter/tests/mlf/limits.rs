@@ -189,3 +189,33 @@ fn streaming_allocates_nothing_per_line() {
     };
     assert_eq!(allocations(10), allocations(10_000));
 }
+
+#[test]
+fn every_format_has_the_limits_of_a_line_and_an_entry() {
+    let read = ReadOptions {
+        max_entry_bytes: 2 << 20,
+        ..ReadOptions::default()
+    };
+    let options = FrameOptions {
+        read,
+        skip_bad: true,
+        ..abc()
+    };
+    for start in [
+        "u 1 0.0 0.1 a\n",
+        "0.0\t0.1\ta\n",
+        "#\n0.1 125 a\n",
+        "File type = \"ooTextFile\"\n\"",
+    ] {
+        for (byte, expected) in [
+            (b' ', "LineTooLong(1048576)"),
+            (b'\n', "EntryTooLong(2097152)"),
+        ] {
+            let endless = start.as_bytes().chain(io::repeat(byte));
+            let error = within_memory(8 << 20, || {
+                FrameLabels::read(endless, "", &options).unwrap_err()
+            });
+            assert!(fault(&error).ends_with(expected), "{start}: {error}");
+        }
+    }
+}

@@ -200,3 +200,58 @@ fn a_script_restricts_a_load_and_mismatches_are_reported() {
         ]
     );
 }
+
+#[test]
+fn a_line_of_blanks_that_shifts_cntks_ids_is_reported() {
+    for (list, expected) in [
+        ("a\n\n \t\nb\n \nc", &["3: BlankStateLine"][..]),
+        ("a\r\n\r\nb\n \n", &[]),
+    ] {
+        let labels = load(
+            "0 100000 b",
+            &FrameOptions::with_states(states(list).unwrap()),
+        )
+        .unwrap();
+        assert_eq!(rows(&labels), ["test\t1\t1:1"]);
+        assert_eq!(
+            labels
+                .report()
+                .warnings
+                .iter()
+                .map(fault)
+                .collect::<Vec<_>>(),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_script_line_may_be_a_key_with_dots() {
+    let script = script("u.1\ns.A\ns.B\nt.v1\nw.x.mfc", KeyRule::Path).unwrap();
+    let line = |key| script.get(key).map(|line| line.number);
+    assert_eq!(
+        ["u.1", "s.A", "s.B", "t.v1", "t", "w.x"].map(line),
+        [1, 2, 3, 4, 4, 5].map(Some)
+    );
+    assert_eq!(["u", "s", "w"].map(line), [None; 3]);
+}
+
+#[test]
+fn with_a_script_the_frames_after_the_last_label_are_a_gap_too() {
+    let text = "\"a\"\n100000 200000 a\n.\n\"b\"\n0 300000 b\n.\n\"c\"\n.\n";
+    let script = script("a=x[10,14]\nb=x[0,1]\nc=x[0,1]", KeyRule::Path).ok();
+    let labels = load(
+        text,
+        &FrameOptions {
+            script,
+            fill_gaps: Some(2),
+            ..abc()
+        },
+    )
+    .unwrap();
+    assert_eq!(
+        rows(&labels),
+        ["a\t5\t2:1 0:1 2:3", "b\t3\t1:3", "c\t2\t2:2"]
+    );
+    assert_eq!(labels.report().mismatches.len(), 1);
+}

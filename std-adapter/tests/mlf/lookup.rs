@@ -145,3 +145,27 @@ fn directives_are_followed_only_on_request() {
     assert_eq!(fault(&follow("bad.lab").unwrap_err()), "1: MissingName");
     assert_eq!(fault(&follow("many.lab").unwrap_err()), "3: NotOneEntry");
 }
+
+/// This would not finish if each look-up tried every pattern.
+#[test]
+fn a_corpus_of_wild_patterns_is_searched_in_linear_time() {
+    const COUNT: usize = 40_000;
+    for (before, after) in [
+        ("*/", ".*"),
+        ("*/", "_*.lab"),
+        ("*/*/", "_a.lab"),
+        ("*", "_a.lab"),
+    ] {
+        let pattern = |n| format!("{before}u{n}{after}");
+        let all: Transcriptions = (0..COUNT)
+            .map(|n| Definition::Entry(Entry::new(pattern(n), vec![])))
+            .collect();
+        for n in 0..COUNT {
+            let name = format!(
+                "data/s/u{n}{}",
+                if after == ".*" { ".lab" } else { "_a.lab" }
+            );
+            assert_eq!(all.find(name).unwrap().pattern, pattern(n).as_bytes());
+        }
+    }
+}

@@ -134,7 +134,12 @@ fn what_is_written_reads_back_equal() {
     let mut written = 0;
     for seed in 0..3000 {
         let (text, definitions) = Random::new(seed).file();
-        assert_eq!(read(text), definitions, "seed {seed}");
+        let options = ReadOptions {
+            time_unit: Some(TimeUnit::Ticks),
+            ..ReadOptions::default()
+        };
+        let read: Result<Vec<_>, _> = Reader::new(&text[..], "", options).collect();
+        assert_eq!(read.unwrap(), definitions, "seed {seed}");
         written += definitions.len();
     }
     assert!(

@@ -84,3 +84,79 @@ impl<F: FnMut() -> usize> Read for Trickle<'_, F> {
         }
     }
 }
+
+/// Each entry as `pattern: name start-end, ...` in seconds, with `/` before each higher level.
+pub fn show(reader: Reader<impl Read>) -> String {
+    let label = |label: &Label| {
+        let higher = label
+            .levels
+            .iter()
+            .map(|level| format!("/{}", printable(&level.name)));
+        let [start, end] = [label.start, label.end].map(|time| time.unwrap_or(f64::NAN) / 1e7);
+        format!(
+            "{}{} {start}-{end}",
+            printable(&label.name),
+            higher.collect::<String>()
+        )
+    };
+    let entries = reader.map(|definition| match definition {
+        Ok(Definition::Entry(entry)) => {
+            let labels: Vec<_> = entry.labels().iter().map(label).collect();
+            format!("{}: {}", printable(&entry.pattern), labels.join(", "))
+        }
+        Ok(directive) => format!("{directive:?}"),
+        Err(error) => fault(&error),
+    });
+    entries.collect::<Vec<_>>().join("; ")
+}
+
+/// As [`show`], for a file named `a.txt`.
+pub fn shown(text: impl AsRef<[u8]>) -> String {
+    show(Reader::new(text.as_ref(), "a.txt", ReadOptions::default()))
+}
+
+/// What a file named `a.lab` is converted to.
+pub fn converted(
+    text: impl AsRef<[u8]>,
+    to: OutputFormat,
+    selection: Selection<'_>,
+) -> Result<String, Error> {
+    let (input, mut output) = (Input::new(text.as_ref(), "a.lab"), Vec::new());
+    Conversion::new(to).run([Ok(input)], selection, Output::Writer(&mut output))?;
+    Ok(String::from_utf8(output).unwrap())
+}
+
+/// A folder with these files in it.
+pub fn folder(files: &[(&str, impl AsRef<[u8]>)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, contents) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, contents).unwrap();
+    }
+    folder
+}
+
+pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut zipped = Vec::new();
+    let mut encoder = flate2::read::GzEncoder::new(bytes.as_ref(), Default::default());
+    encoder.read_to_end(&mut zipped).unwrap();
+    zipped
+}
+
+/// A TextGrid in the short form. Each tier is its name and then `end text` for each interval.
+pub fn grid(tiers: &[(&str, &[(f64, &str)])]) -> String {
+    let mut text = format!(
+        "File type = \"ooTextFile\"\nObject class = \"TextGrid\"\n\n0\n9\n<exists>\n{}\n",
+        tiers.len()
+    );
+    for (name, intervals) in tiers {
+        text += &format!("\"IntervalTier\"\n\"{name}\"\n0\n9\n{}\n", intervals.len());
+        let mut start = 0.0;
+        for &(end, name) in *intervals {
+            text += &format!("{start}\n{end}\n\"{name}\"\n");
+            start = end;
+        }
+    }
+    text
+}

@@ -2,7 +2,7 @@ export type { FloatArray, ScoreArray } from "./arrays.js";
 export { allocate } from "./engine.js";
 export { type ErrorCode, LogitkitError } from "./error.js";
 export * from "./kernels.js";
-export type { LabelOptions } from "./label-options.js";
+export type { LabelFormat, LabelOptions } from "./label-options.js";
 export { FrameLabels, type Run, type Utterance } from "./labels.js";
 export { LogitSampler, type SamplingOptions } from "./logit-sampler.js";
 export * as quantized from "./quantized.js";

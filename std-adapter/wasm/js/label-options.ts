@@ -2,15 +2,32 @@ import { choice, flag, noOtherOptions, whole } from "./arguments.js";
 
 const TIME_UNITS = ["detect", "ticks", "frames", "seconds"] as const;
 const KEY_RULES = ["path", "baseName", "verbatim"] as const;
+const FORMATS = ["detect", "htk", "textgrid", "ctm", "tsv", "xlabel", "cntkBinary"] as const;
 
 /** A file's contents. Bytes may be in any encoding that the reader knows. */
 export type Contents = Uint8Array | ArrayBuffer | string;
 
+/** What a label file does not say of itself. */
+export interface LabelFormat {
+  /** The file's name. It is the key of a file that has none, and if it ends in `.gz` the bytes are unzipped. */
+  name?: string;
+  /** The format. By default the content tells it. */
+  format?: (typeof FORMATS)[number];
+  /** The tier to take from a TextGrid. */
+  tier?: string;
+  /** The encoding of bytes, such as `gbk` or `shift_jis`. */
+  encoding?: string;
+  /** The times count samples, so many a second. */
+  sampleRate?: number;
+  /** End a label where the next one starts. */
+  clipOverlaps?: boolean;
+}
+
 /** How label lines become frames. The default refuses anything doubtful. */
-export interface LabelOptions {
+export interface LabelOptions extends LabelFormat {
   /** The state list. Without one, the field after each name is the class id. */
   states?: Contents;
-  /** What times count. By default ticks of 100 ns, unless the file plainly counts frames. */
+  /** What times count. By default their size and form tell it, or else it is an error. */
   timeUnit?: (typeof TIME_UNITS)[number];
   /** What a key keeps of its pattern. By default its path, less the extension. */
   key?: (typeof KEY_RULES)[number];
@@ -32,9 +49,27 @@ export interface LabelOptions {
   escapes?: boolean;
 }
 
-/** @internal The options as a `logitkit_label_options`. */
-export function toStruct(options: Omit<LabelOptions, "states">): Uint32Array {
+/** @internal The texts that a `logitkit_label_format` points to, with their NULs. Empty for null. */
+export function formatTexts(format: LabelFormat): Uint8Array[] {
+  return (["name", "tier", "encoding"] as const).map((option) => {
+    const text = format[option];
+    if (text === undefined) return new Uint8Array();
+    if (typeof text !== "string" || text.includes("\0")) {
+      throw new TypeError(`${option} must be a string with no NUL, not ${text}`);
+    }
+    return new TextEncoder().encode(`${text}\0`);
+  });
+}
+
+/** @internal A `logitkit_label_options`, then the rest of a `logitkit_label_format` after its pointers. */
+export function toFields(options: Omit<LabelOptions, "states">): number[][] {
   const {
+    name: _name,
+    tier: _tier,
+    encoding: _encoding,
+    format = "detect",
+    sampleRate,
+    clipOverlaps = false,
     timeUnit = "detect",
     key = "path",
     framePeriod,
@@ -55,7 +90,7 @@ export function toStruct(options: Omit<LabelOptions, "states">): Uint32Array {
     alternative !== undefined,
     !flag(escapes, "escapes"),
   ];
-  return Uint32Array.of(
+  const frameFields = [
     flags.reduce((bits, set, place) => (set ? bits | (1 << place) : bits), 0),
     choice(timeUnit, "timeUnit", TIME_UNITS),
     choice(key, "key", KEY_RULES),
@@ -64,5 +99,11 @@ export function toStruct(options: Omit<LabelOptions, "states">): Uint32Array {
     whole(level, "level"),
     alternative === undefined ? 0 : whole(alternative, "alternative"),
     fillGaps === undefined ? 0 : whole(fillGaps, "fillGaps"),
-  );
+  ];
+  const formatFields = [
+    choice(format, "format", FORMATS),
+    sampleRate === undefined ? 0 : whole(sampleRate, "sampleRate", 1),
+    Number(flag(clipOverlaps, "clipOverlaps")),
+  ];
+  return [frameFields, formatFields];
 }

@@ -2,9 +2,9 @@
 
 import { whole } from "./arguments.js";
 import { expectType } from "./arrays.js";
-import { shared, utf8 } from "./engine.js";
+import { STRUCT_BYTES, shared, utf8 } from "./engine.js";
 import { NOT_FOUND } from "./error.js";
-import { type Contents, type LabelOptions, toStruct } from "./label-options.js";
+import { type Contents, type LabelOptions, formatTexts, toFields } from "./label-options.js";
 import { Owner, releaser } from "./owner.js";
 
 const { c, result } = shared;
@@ -34,7 +34,7 @@ export interface Utterance {
 }
 
 /**
- * One class id a frame for each utterance of an HTK master label file, in file order.
+ * One class id a frame for each utterance of a label file, in file order.
  *
  * @example new FrameLabels(mlfBytes, { states: stateListBytes }).get("dr1/sa1")?.classes()
  */
@@ -49,11 +49,13 @@ export class FrameLabels extends Owner {
   readonly dropped: number;
   /** With `skipBad`, the first fault of each utterance that was left out. */
   readonly skipped: readonly string[];
+  /** What was read as written but is in doubt, such as class ids that differ from CNTK's. */
+  readonly warnings: readonly string[];
 
-  /** Reads text or CNTK's binary form. A fault throws, with its line and column. */
-  constructor(mlf: Contents, { states, ...options }: LabelOptions = {}) {
+  /** Reads HTK's files, TextGrid, CTM, Audacity's, xlabel or CNTK's binary form. A fault throws, with its line and column. */
+  constructor(mlf: Contents, options: LabelOptions = {}) {
     super();
-    const labels = load(toBytes(mlf, "mlf"), states, toStruct(options));
+    const labels = load(mlf, options);
     this.own(labels, releaser("logitkit_labels_free", labels));
 
     shared.check(c.logitkit_labels_summary(labels, result));
@@ -62,10 +64,8 @@ export class FrameLabels extends Owner {
     this.dropped = Number(dropped);
     this.length = shared.field(4);
     this.dimension = shared.field(5);
-    this.skipped = Array.from({ length: shared.field(6) }, (_, index) => {
-      shared.check(c.logitkit_labels_skipped(labels, index, result));
-      return shared.text(shared.field());
-    });
+    this.skipped = messages("logitkit_labels_skipped", labels);
+    this.warnings = messages("logitkit_labels_warning", labels);
   }
 
   /** The utterance with this key. */
@@ -114,13 +114,34 @@ export class FrameLabels extends Owner {
   }
 }
 
-function load(mlf: Uint8Array, states: Contents | undefined, options: Uint32Array): number {
-  const list = toBytes(states === undefined ? "" : states, "states");
-  const text = shared.lend(mlf, options.byteLength + list.length);
-  const struct = shared.write(options, shared.scratch);
-  const names = states === undefined ? 0 : shared.write(list, struct + options.byteLength);
-  shared.check(c.logitkit_labels_read(text, mlf.length, names, list.length, struct, result));
+function load(contents: Contents, { states, ...options }: LabelOptions): number {
+  // A string is decoded already, which the mark says whatever the encoding of the other file.
+  const marked = (text: Contents) =>
+    typeof text === "string" && options.encoding !== undefined ? `\uFEFF${text}` : text;
+  const mlf = toBytes(marked(contents), "mlf");
+  const list = states === undefined ? new Uint8Array() : toBytes(marked(states), "states");
+  const [frameFields, formatFields] = toFields(options);
+  const texts = formatTexts(options);
+
+  const spare = [list, ...texts].reduce((sum, bytes) => sum + bytes.length, 2 * STRUCT_BYTES);
+  const text = shared.lend(mlf, spare);
+  let free = shared.scratch + 2 * STRUCT_BYTES;
+  const place = (bytes: Uint8Array) => shared.write(bytes, (free += bytes.length) - bytes.length);
+  const names = states === undefined ? 0 : place(list);
+  const pointers = texts.map((bytes) => (bytes.length === 0 ? 0 : place(bytes)));
+  const format = shared.write(Uint32Array.of(...pointers, ...formatFields), shared.scratch);
+  const struct = shared.write(Uint32Array.from(frameFields), format + STRUCT_BYTES);
+  shared.check(
+    c.logitkit_labels_read_as(text, mlf.length, names, list.length, format, struct, result),
+  );
   return shared.field();
+}
+
+/** Every text that this function of logitkit.h has for the labels. */
+function messages(name: string, labels: number): string[] {
+  const texts: string[] = [];
+  while (found(c[name](labels, texts.length, result))) texts.push(shared.text(shared.field()));
+  return texts;
 }
 
 function toBytes(contents: Contents, name: string): Uint8Array {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 
 import { FrameLabels } from "logitkit";
 
@@ -52,6 +53,35 @@ test("each option reaches the reader", () => {
   assert.equal(load("0 100000 ah", { key: "verbatim" }).utterance(0).key, "d/x.lab");
   assert.equal(load("0 100000 ah", { dimension: 9 }).dimension, 9);
   assert.equal(load("0 100000 ah\n100000 100001 sil", { dropShort: true }).dropped, 1);
+});
+
+test("each format and unit gives its frames", () => {
+  const grid = (tiers) => `"ooTextFile" "TextGrid" 0 0.03 <exists> ${tiers.length} ${tiers.join(" ")}`;
+  const tier = (name, cut) => `"IntervalTier" "${name}" 0 0.03 2 0 ${cut} "sil" ${cut} 0.03 "ah"`;
+  for (const [contents, options, key] of [
+    ["0,00\t0,01\tsil\n0,01\t0,03\tah", { name: "a.txt" }, "a"],
+    ["u 1 0.00 0.01 sil\nu 1 0.01 0.02 ah", {}, "u"],
+    ["#\n0.01 125 sil\n0.03 125 ah", { format: "xlabel" }, "mlf"],
+    [grid([tier("one", 0.02), tier("twö", 0.01)]), { tier: "twö", name: "a.TextGrid" }, "a"],
+    ["0 160 sil\n160 480 ah", { sampleRate: 16_000 }, "mlf"],
+    ["0.0 0.02 sil\n0.01 0.03 ah", { clipOverlaps: true }, "mlf"],
+    [gzipSync("0 100000 sil\n100000 300000 ah"), { name: "a.lab.gz" }, "a"],
+    [
+      Buffer.from("0 100000 sil\n100000 300000 \x83\x5C", "latin1"),
+      { encoding: "shift_jis", states: "sil\nソ\n" },
+      "mlf",
+    ],
+  ]) {
+    assertSame(new FrameLabels(contents, { states, ...options }).get(key).classes(), [0, 1, 1]);
+  }
+  assert.throws(() => new FrameLabels("0 160 sil", { states }), /sample rate/);
+  assert.throws(() => new FrameLabels("<!DOCTYPE html>"), /HTML/);
+  assert.throws(() => new FrameLabels(MLF, { states, tier: 1 }), /tier must be/);
+});
+
+test("class ids that differ from CNTK's get a warning", () => {
+  assertSame(new FrameLabels(MLF, { states }).warnings, []);
+  assert.match(new FrameLabels(MLF, { states: "sil\n \nah" }).warnings.join(), /list:2:.*CNTK/);
 });
 
 test("an option of the wrong type switches nothing on", () => {

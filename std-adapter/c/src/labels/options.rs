@@ -17,7 +17,7 @@ pub const LOGITKIT_LABELS_TAKE_ALTERNATIVE: u32 = 8;
 /// A backslash in a name is itself, as in X-SAMPA.
 pub const LOGITKIT_LABELS_NO_ESCAPES: u32 = 16;
 
-/// Times are ticks of 100 ns, unless the file plainly counts frames.
+/// The size and form of the times tell their unit. If they cannot, that is an error.
 pub const LOGITKIT_TIME_DETECT: u32 = 0;
 /// Times are ticks of 100 ns.
 pub const LOGITKIT_TIME_TICKS: u32 = 1;

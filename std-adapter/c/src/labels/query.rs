@@ -1,6 +1,6 @@
 //! Reading from the handle.
 
-use std::ffi::c_char;
+use std::ffi::{CString, c_char};
 
 use logitkit::mlf;
 use logitkit_core::ScoreError;
@@ -173,10 +173,26 @@ pub unsafe extern "C" fn logitkit_labels_skipped(
     index: usize,
     message: *mut *const c_char,
 ) -> Status {
-    Status::of(|| {
-        let found = required(labels)?.skipped.get(index);
-        put(message, found.ok_or(Status::NotFound)?.as_ptr())
-    })
+    Status::of(|| put_message(&required(labels)?.skipped, index, message))
+}
+
+/// What was read as written but is in doubt, such as class ids that differ from CNTK's. Count `index`
+/// up from 0 until the status is `LOGITKIT_STATUS_NOT_FOUND`. The labels own the text.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn logitkit_labels_warning(
+    labels: Option<&Labels>,
+    index: usize,
+    message: *mut *const c_char,
+) -> Status {
+    Status::of(|| put_message(&required(labels)?.warnings, index, message))
+}
+
+unsafe fn put_message(
+    texts: &[CString],
+    index: usize,
+    message: *mut *const c_char,
+) -> Result<(), Failure> {
+    put(message, texts.get(index).ok_or(Status::NotFound)?.as_ptr())
 }
 
 fn at(labels: Option<&Labels>, index: usize) -> Result<mlf::Utterance<'_>, Failure> {

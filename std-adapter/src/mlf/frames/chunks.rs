@@ -1,22 +1,30 @@
 //! Serves a corpus that is larger than memory, a chunk at a time.
 
 use std::fmt;
-use std::fs::{self, Metadata};
+use std::fs::{self, File, Metadata};
 use std::hash::BuildHasher;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
 
 use foldhash::quality::FixedState;
 
 use super::catalog::Catalog;
-use super::intake::{Form, Intake, Sink, is_binary, read_head};
+use super::intake::{Intake, Sink};
+use super::labels::FrameLabels;
+use super::options::FrameOptions;
 use super::runs::{RunStore, StoredRun};
-use super::{FrameLabels, FrameOptions, Report, binary};
-use crate::mlf::text::open;
-use crate::mlf::text::syntax::BYTE_ORDER_MARK;
-use crate::mlf::{Cause, Error};
+use crate::mlf::cause::Cause;
+use crate::mlf::error::Error;
+use crate::mlf::formats::binary;
+use crate::mlf::input::{Input, Name};
+use crate::mlf::options::{Format, TimeUnit};
+use crate::mlf::text::lines::ByteOrderMark;
+use crate::mlf::text::scan::BYTE_ORDER_MARK;
+use crate::mlf::walk::report::Report;
+use crate::mlf::walk::visitor::Context;
+use crate::mlf::walk::walker::Walk;
 
 /// The key, place and length of every utterance in some files, grouped into chunks that are
 /// parsed on demand.
@@ -44,11 +52,11 @@ pub struct ChunkIndex {
 }
 
 struct IndexedFile {
-    path: PathBuf,
+    name: Name,
     stamp: Stamp,
-    form: Form,
-    /// Places are counted from here: after a byte-order mark or the binary header.
-    origin: u64,
+    format: Option<Format>,
+    /// Places are counted from after it.
+    has_byte_order_mark: bool,
 }
 
 /// A file's length and time of last change.
@@ -74,6 +82,7 @@ struct Extent {
     file: usize,
     bytes: Range<u64>,
     utterances: Range<usize>,
+    unit: Option<TimeUnit>,
     /// Of the keys and runs. It catches a change that leaves the file's stamp as it was.
     checksum: u64,
 }
@@ -83,12 +92,18 @@ fn checksum(so_far: u64, key: &[u8], runs: &[StoredRun]) -> u64 {
 }
 
 impl Sink for Layout {
-    fn utterance(&mut self, key: &[u8], runs: &[StoredRun], bytes: Range<u64>) {
+    fn utterance(&mut self, entry: Context<'_>, runs: &[StoredRun]) {
+        let (key, bytes, unit) = (
+            entry.key,
+            entry.head.bytes.clone(),
+            entry.clock.unit.known(),
+        );
         let index = self.positions.len();
         self.positions.push(bytes.start);
         match self.chunks.last_mut() {
             Some(chunk)
-                if chunk.file == self.file && bytes.end - chunk.bytes.start <= self.chunk_bytes =>
+                if (chunk.file, chunk.unit) == (self.file, unit)
+                    && bytes.end - chunk.bytes.start <= self.chunk_bytes =>
             {
                 (chunk.bytes.end, chunk.utterances.end) = (bytes.end, index + 1);
                 chunk.checksum = checksum(chunk.checksum, key, runs);
@@ -97,6 +112,7 @@ impl Sink for Layout {
                 file: self.file,
                 bytes,
                 utterances: index..index + 1,
+                unit,
                 checksum: checksum(0, key, runs),
             }),
         }
@@ -104,28 +120,34 @@ impl Sink for Layout {
 }
 
 impl ChunkIndex {
-    /// Reads the files once, finding every fault that a whole load would, and keeps no labels.
+    /// Reads the files or folders once, finding every fault that a whole load would, and keeps no labels.
     ///
     /// A chunk is whole utterances from one file, within `chunk_bytes` of it; a longer utterance
-    /// is a chunk of its own. A pipe or a UTF-16 file is an error.
+    /// is a chunk of its own. A pipe, a gzip file or a UTF-16 file is an error.
     pub fn build(
         paths: impl IntoIterator<Item: AsRef<Path>>,
         options: FrameOptions,
         chunk_bytes: u64,
     ) -> Result<Self, Error> {
-        let mut intake = Intake::new(&options);
-        let mut layout = Layout {
+        options.validate()?;
+        let layout = Layout {
             chunk_bytes,
             file: 0,
             chunks: Vec::new(),
             positions: Vec::new(),
         };
+        let (mut walk, mut intake) = (
+            Walk::new(options.selection()),
+            Intake::new(&options, layout),
+        );
         let mut files = Vec::new();
-        for path in paths {
-            layout.file = files.len();
-            files.push(IndexedFile::index(path.as_ref(), &mut intake, &mut layout)?);
+        for name in Name::all(paths) {
+            intake.sink.file = files.len();
+            files.push(IndexedFile::index(name?, &mut walk, &mut intake)?);
         }
-        let (catalog, dimension, report) = intake.finish()?;
+        let (mut report, dimension) = (walk.finish(false)?, intake.dimension());
+        report.dropped = intake.dropped;
+        let (catalog, layout) = (intake.catalog, intake.sink);
         Ok(Self {
             options,
             catalog,
@@ -192,7 +214,12 @@ impl ChunkIndex {
 }
 
 impl IndexedFile {
-    fn index(path: &Path, intake: &mut Intake<'_>, layout: &mut Layout) -> Result<Self, Error> {
+    fn index(
+        mut name: Name,
+        walk: &mut Walk<'_>,
+        intake: &mut Intake<'_, Layout>,
+    ) -> Result<Self, Error> {
+        let path = &name.path.clone();
         let failed = |error| Error::io(error, path);
         let refused = |what| Err(Error::from(Cause::NotIndexable(what)).in_file(path));
         // Asked before opening, which would wait for a named pipe's writer.
@@ -200,22 +227,40 @@ impl IndexedFile {
         if !metadata.is_file() {
             return refused("a pipe, or anything else that is not a regular file");
         }
-        let mut file = open(path)?;
-        let head = read_head(&mut file, path)?;
-        let origin = match head[..] {
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-                return refused("UTF-16: save the file as UTF-8");
-            }
-            _ if head.starts_with(BYTE_ORDER_MARK) => BYTE_ORDER_MARK.len(),
-            _ if is_binary(&head) => binary::HEADER_BYTES,
-            _ => 0,
-        };
+        let mut input = name.clone().open()?;
+        let mut reader = walk.reader(input.as_dyn());
+        let mark = reader.source.lines.byte_order_mark;
+        match (reader.is_meant()?, mark) {
+            (true, _) if name.is_gzip => return refused("a gzip file: unzip it"),
+            (true, Some(ByteOrderMark::Utf16)) => return refused("UTF-16: save the file as UTF-8"),
+            _ => walk.walk(&mut reader, intake)?,
+        }
+        name.path = std::path::absolute(path).map_err(failed)?;
+        // A chunk need not show by itself that it holds labels.
+        name.is_from_folder &= !name.is_doubtful();
         Ok(Self {
-            form: intake.read(&mut head.chain(file), path, layout)?,
-            path: std::path::absolute(path).map_err(failed)?,
+            name,
             stamp: metadata.into(),
-            origin: origin as u64,
+            format: reader.format(),
+            has_byte_order_mark: mark.is_some(),
         })
+    }
+
+    /// The file's own first bytes and then `bytes` of it, with the place that those then have.
+    fn part(&self, bytes: &Range<u64>) -> Result<(impl Read + use<>, u64), Error> {
+        let failed = |error| Error::io(error, &self.name.path);
+        let mut file = File::open(&self.name.path).map_err(failed)?;
+        if Stamp::from(file.metadata().map_err(failed)?) != self.stamp {
+            return Err(Error::from(Cause::Changed).in_file(&self.name.path));
+        }
+        let mark = BYTE_ORDER_MARK.len() * usize::from(self.has_byte_order_mark);
+        let header = binary::HEADER_BYTES * usize::from(self.format == Some(Format::CntkBinary));
+        let mut first = vec![0; mark + header];
+        file.read_exact(&mut first).map_err(failed)?;
+        file.seek(SeekFrom::Start(mark as u64 + bytes.start))
+            .map_err(failed)?;
+        let part = std::io::Cursor::new(first).chain(file.take(bytes.end - bytes.start));
+        Ok((part, header as u64))
     }
 }
 
@@ -269,48 +314,32 @@ impl<'a> Chunk<'a> {
 
     /// Reads and parses the chunk. It is an error if the file has changed since it was indexed.
     pub fn load(&self) -> Result<FrameLabels, Error> {
-        let Extent {
-            file,
-            bytes,
-            utterances,
-            checksum,
-        } = self.extent();
-        let IndexedFile {
-            path,
-            stamp,
-            form,
-            origin,
-        } = &self.index.files[*file];
-        let failed = |error| Error::io(error, path);
-        let changed = || Error::from(Cause::Changed).in_file(path);
-
-        let mut file = open(path)?;
-        if Stamp::from(file.metadata().map_err(failed)?) != *stamp {
-            return Err(changed());
-        }
-        file.seek(SeekFrom::Start(origin + bytes.start))
-            .map_err(failed)?;
-        let mut intake = Intake::new(&self.index.options);
-        let mut reload = Reload {
-            first_byte: bytes.start,
-            positions: &self.index.layout.positions[utterances.clone()],
+        let (extent, index) = (self.extent(), self.index);
+        let file = &index.files[extent.file];
+        let (mut part, start) = file.part(&extent.bytes)?;
+        let mut selection = index.options.selection();
+        (selection.read.format, selection.read.time_unit) = (file.format, extent.unit);
+        let reload = Reload {
+            index,
+            utterances: extent.utterances.clone(),
+            shift: extent.bytes.start - start,
             store: RunStore::default(),
             checksum: 0,
         };
-        match intake.read_as(
-            *form,
-            &mut file.take(bytes.end - bytes.start),
-            path,
-            &mut reload,
-        ) {
+        let mut intake = Intake::new(&index.options, reload);
+        let input = Input::named(&mut part as &mut dyn Read, file.name.clone());
+        match Walk::new(selection).read(input, &mut intake) {
             Err(error) if matches!(error.cause(), Cause::Io(_)) => Err(error),
-            Ok(_) if reload.checksum == *checksum => Ok(FrameLabels {
-                catalog: intake.catalog,
-                store: reload.store,
-                dimension: self.index.dimension,
-                report: Report::default(),
-            }),
-            _ => Err(changed()),
+            Ok(()) if intake.sink.checksum == extent.checksum => {
+                let (store, report) = (intake.sink.store, Report::default());
+                Ok(FrameLabels::new(
+                    intake.catalog,
+                    store,
+                    index.dimension,
+                    report,
+                ))
+            }
+            _ => Err(Error::from(Cause::Changed).in_file(&file.name.path)),
         }
     }
 
@@ -330,20 +359,28 @@ impl<'a> Chunk<'a> {
 
 /// Takes the utterances that the index lists, and none of those it left out between them.
 struct Reload<'a> {
-    first_byte: u64,
-    positions: &'a [u64],
+    index: &'a ChunkIndex,
+    /// Those still to come.
+    utterances: Range<usize>,
+    /// From a place in what is read to that in the file.
+    shift: u64,
     store: RunStore,
     checksum: u64,
 }
 
 impl Sink for Reload<'_> {
-    fn wants(&self, position: u64) -> bool {
-        self.positions.get(self.store.len()) == Some(&(self.first_byte + position))
+    fn wants(&self, entry: Context<'_>) -> bool {
+        let next = self.utterances.start;
+        // The channels of a recording share their place.
+        !self.utterances.is_empty()
+            && self.index.layout.positions[next] == self.shift + entry.head.bytes.start
+            && self.index.catalog.key(next) == entry.key
     }
 
-    fn utterance(&mut self, key: &[u8], runs: &[StoredRun], bytes: Range<u64>) {
-        self.checksum = checksum(self.checksum, key, runs);
-        self.store.utterance(key, runs, bytes);
+    fn utterance(&mut self, entry: Context<'_>, runs: &[StoredRun]) {
+        self.checksum = checksum(self.checksum, entry.key, runs);
+        self.utterances.start += 1;
+        self.store.push(runs);
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::num::{NonZeroU32, NonZeroU64};
 
+use crate::mlf::stream::clock::Scale;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Grid {
     period: NonZeroU64,
@@ -39,11 +41,16 @@ impl Grid {
             .ok()
     }
 
-    /// As [`frame_at`](Self::frame_at) with no division, for whole times in units of `unit`
-    /// ticks. It declines some very large ones.
+    /// As [`frame_at`](Self::frame_at) with no division, for whole times on this `scale`.
+    /// It declines some very large ones.
     #[inline(always)]
-    pub fn quick_frames(self, unit: u64) -> impl Fn(u64) -> Option<u32> {
-        let (latest, half) = (self.quick_ticks / unit, self.period.get() / 2);
+    pub fn quick_frames(self, scale: Scale) -> impl Fn(u64) -> Option<u32> {
+        let (unit, half) = (scale.ticks, self.period.get() / 2);
+        let latest = match unit {
+            1 => self.quick_ticks,
+            _ => self.quick_ticks / unit,
+        }
+        .min(scale.limit);
         move |time| {
             (time < latest).then(|| {
                 ((u128::from(time * unit + half) * u128::from(self.reciprocal)) >> 64) as u32
@@ -71,7 +78,13 @@ mod tests {
             u32::MAX,
         ] {
             let grid = Grid::new(NonZeroU32::new(period).unwrap());
-            let (quick, period) = (grid.quick_frames(1), u64::from(period));
+            let (quick, period) = (
+                grid.quick_frames(Scale {
+                    ticks: 1,
+                    limit: u64::MAX,
+                }),
+                u64::from(period),
+            );
             let last_frame = grid.quick_ticks / period;
             for frame in (0..9).chain(last_frame.saturating_sub(9)..last_frame + 2) {
                 for ticks in (0..3).map(|step| frame * period + (period - 1) / 2 + step) {

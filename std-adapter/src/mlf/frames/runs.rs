@@ -1,9 +1,6 @@
 //! How runs of frames are kept in memory.
 
-use std::ops::Range;
-
 use super::catalog::extent;
-use super::intake::Sink;
 
 /// A run starts where the one before it ends, so a frame is a binary search away.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,11 +21,6 @@ pub struct RunStore {
 }
 
 impl RunStore {
-    /// The number of utterances.
-    pub fn len(&self) -> usize {
-        self.ends.len()
-    }
-
     pub fn get(&self, index: usize) -> Runs<'_> {
         let words = &self.words[extent(&self.ends, index)];
         if self.is_wide[index] {
@@ -41,10 +33,9 @@ impl RunStore {
     pub fn shrink_to_fit(&mut self) {
         self.words.shrink_to_fit();
     }
-}
 
-impl Sink for RunStore {
-    fn utterance(&mut self, _key: &[u8], runs: &[StoredRun], _bytes: Range<u64>) {
+    /// Adds an utterance.
+    pub fn push(&mut self, runs: &[StoredRun]) {
         let is_wide = runs.iter().fold(0, |bits, run| bits | run.class | run.end) > 0xffff;
         if is_wide {
             self.words

@@ -1,6 +1,6 @@
 //! Frame labels as a one-hot sparse matrix.
 
-use super::Frame;
+use super::utterance::Frame;
 
 /// A matrix with a column a frame, a row a class, and one non-zero a column, in `f32` or `f64`.
 ///

@@ -24,7 +24,7 @@ pub struct Frame {
     pub is_boundary: bool,
 }
 
-/// One utterance of a [`FrameLabels`](super::FrameLabels). It has at least one frame.
+/// One utterance of a [`FrameLabels`](crate::mlf::FrameLabels). It has at least one frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Utterance<'a> {
     pub(super) key: &'a [u8],

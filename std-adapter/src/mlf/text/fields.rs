@@ -1,9 +1,9 @@
-//! Splits a line at its blanks.
+//! Splits a line at its blanks, and stores fields that have been split.
 
 use std::ops::Range;
 
-use super::quoting::Span;
-use super::{is_blank, number, positions_of, window};
+use super::number;
+use super::scan::{is_blank, positions_of, window};
 
 /// One field of a line, with quotes and escapes resolved.
 #[derive(Debug, Clone, Copy)]
@@ -48,6 +48,12 @@ impl<'a> Field<'a> {
             Some(whole) => Some(whole as i64 as f64),
             None => self.number(),
         }
+    }
+
+    /// Appends the field to `store`, for [`Fields::stored`].
+    #[inline]
+    pub fn store(&self, store: &mut Vec<u8>) {
+        store_field(store, self.bytes, self.offset, self.literal);
     }
 
     /// The class id that the field spells.
@@ -95,6 +101,41 @@ pub(super) fn first_bytes(bytes: &[u8; 16], count: usize) -> u128 {
     u128::from_le_bytes(*bytes) & MASKS.get(count).unwrap_or(&0)
 }
 
+/// Appends a field to `store`. One that is `literal` is never a number.
+#[inline]
+pub fn store_field(store: &mut Vec<u8>, bytes: &[u8], offset: usize, literal: bool) {
+    store_count(store, (bytes.len() as u64 + 1) << 1 | u64::from(literal));
+    store_count(store, offset as u64);
+    store.extend_from_slice(bytes);
+}
+
+/// What must follow the last of some stored fields. Its first byte ends them.
+pub const END_OF_STORE: [u8; 17] = [0; 17];
+
+/// Appends `count`, seven bits a byte.
+#[inline]
+pub fn store_count(store: &mut Vec<u8>, mut count: u64) {
+    while count >= 0x80 {
+        store.push(count as u8 | 0x80);
+        count >>= 7;
+    }
+    store.push(count as u8);
+}
+
+/// Takes what [`store_count`] appended.
+#[inline]
+pub fn take_count(store: &mut &[u8]) -> u64 {
+    let (mut count, mut shift) = (0, 0);
+    while let Some(&byte) = store.split_off_first() {
+        count |= u64::from(byte & 0x7f) << shift;
+        shift += 7;
+        if byte < 0x80 {
+            break;
+        }
+    }
+    count
+}
+
 /// The fields of a line that are still to come.
 #[derive(Debug, Clone, Copy)]
 pub struct Fields<'a> {
@@ -102,8 +143,8 @@ pub struct Fields<'a> {
     /// What is left to split of a line with no quote or backslash.
     at: usize,
     end: usize,
-    /// What is left of any other line, which was split beforehand.
-    spans: &'a [Span],
+    /// Whether `padded` holds stored fields instead.
+    is_stored: bool,
 }
 
 impl<'a> Fields<'a> {
@@ -113,18 +154,39 @@ impl<'a> Fields<'a> {
             padded,
             at: line.start,
             end: line.end,
-            spans: &[],
+            is_stored: false,
         }
     }
 
+    /// The fields at the start of `store`, up to a zero byte.
     #[inline(always)]
-    pub(super) fn split(padded: &'a [u8], spans: &'a [Span]) -> Self {
+    pub fn stored(store: &'a [u8]) -> Self {
         Self {
-            padded,
-            at: 0,
-            end: 0,
-            spans,
+            is_stored: true,
+            ..Self::plain(store, 0..0)
         }
+    }
+
+    /// What follows the last of these stored fields, from the zero byte on.
+    #[inline]
+    pub fn after_stored(mut self) -> &'a [u8] {
+        while self.next_stored().is_some() {}
+        self.padded
+    }
+
+    #[inline(always)]
+    fn next_stored(&mut self) -> Option<Field<'a>> {
+        if !self.is_stored || self.padded[0] == 0 {
+            return None;
+        }
+        let (mark, offset) = (take_count(&mut self.padded), take_count(&mut self.padded));
+        let head = window(self.padded, 0);
+        Some(Field {
+            bytes: self.padded.split_off(..(mark >> 1) as usize - 1)?,
+            offset: offset as usize,
+            head,
+            literal: mark & 1 == 1,
+        })
     }
 }
 
@@ -153,12 +215,6 @@ impl<'a> Iterator for Fields<'a> {
             self.at = stop + 1;
             return Some(Field::plain(self.padded, start..stop));
         }
-        let span = self.spans.split_off_first()?;
-        Some(Field {
-            bytes: &self.padded[span.bytes.clone()],
-            offset: span.offset,
-            head: window(self.padded, span.bytes.start),
-            literal: span.literal,
-        })
+        self.next_stored()
     }
 }

@@ -1,15 +1,18 @@
 //! Splits a stream into numbered lines, in one reused buffer.
 
-use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::borrow::Cow;
+use std::io::{self, Chain, Cursor, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use memchr::{memchr, memchr2, memchr3};
 
-use super::regular::{LONGEST, read_batch, start_time};
-use super::{Batch, Fields, PADDING, RegularLine, Unquoted, short_line_length, window};
-use crate::mlf::{Cause, Error, ReadOptions};
+use super::fields::Fields;
+use super::quoting::{Spelling, Unquoted};
+use super::regular::{Batch, LONGEST, RegularLine, read_batch, start_time};
+use super::scan::{BYTE_ORDER_MARK, PADDING, short_line_length, window};
+use crate::mlf::cause::Cause;
+use crate::mlf::error::Error;
 
 /// Small enough to stay in the L2 cache between the read and the parse.
 const READ_SIZE: usize = 128 << 10;
@@ -17,8 +20,11 @@ const READ_SIZE: usize = 128 << 10;
 /// Most entries fit one batch, and a batch fits the L1 cache.
 const BATCH_LINES: usize = 128;
 
-pub fn open(path: &Path) -> Result<File, Error> {
-    File::open(path).map_err(|error| Error::io(error, path))
+/// What an input starts with, besides its text.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum ByteOrderMark {
+    Utf8,
+    Utf16,
 }
 
 /// Why no more bytes will come.
@@ -37,13 +43,18 @@ pub struct Mark {
 
 #[derive(Debug)]
 pub struct Lines<R> {
-    input: DecodeReaderBytes<R, Vec<u8>>,
+    input: DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>,
+    /// Why the first bytes could not be read.
+    failure: Option<io::Error>,
+    pub byte_order_mark: Option<ByteOrderMark>,
     path: PathBuf,
-    escapes: bool,
+    spelling: Spelling,
     max_line: usize,
     /// `buffer[..filled]` is input, which follows `discarded` earlier bytes.
     buffer: Vec<u8>,
     filled: usize,
+    /// How many more bytes were read, from a NUL on.
+    past_text: usize,
     discarded: u64,
     stop: Option<Stop>,
     mark: Option<Mark>,
@@ -52,24 +63,37 @@ pub struct Lines<R> {
     end: usize,
     next: usize,
     number: u64,
-    /// There is no quote or backslash from the current line up to here.
+    /// There is nothing to unquote or decode from the current line up to here.
     plain_until: usize,
-    /// Whether any input so far has a backslash that counts.
+    /// Whether any input so far may have a backslash that counts, or a byte to decode.
     has_escapes: bool,
     unquoted: Unquoted,
     batch: Vec<RegularLine>,
 }
 
 impl<R: Read> Lines<R> {
-    pub fn new(input: R, path: &Path, options: &ReadOptions) -> Self {
+    pub fn new(mut input: R, path: &Path, spelling: Spelling, max_line: usize) -> Self {
+        let mut start = Vec::new();
+        let failure = input.by_ref().take(3).read_to_end(&mut start).err();
+        let byte_order_mark = match &start[..] {
+            BYTE_ORDER_MARK => Some(ByteOrderMark::Utf8),
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Some(ByteOrderMark::Utf16),
+            _ => None,
+        };
         Self {
             input: DecodeReaderBytesBuilder::new()
                 .utf8_passthru(true)
                 .strip_bom(true)
-                .build(input),
+                .build(Cursor::new(start).chain(input)),
+            failure,
+            byte_order_mark,
             path: path.to_owned(),
-            escapes: options.escapes,
-            max_line: options.max_line_bytes,
+            spelling: Spelling {
+                is_unicode: byte_order_mark.is_some(),
+                ..spelling
+            },
+            max_line,
+            past_text: 0,
             buffer: vec![0; READ_SIZE + PADDING],
             filled: 0,
             discarded: 0,
@@ -80,7 +104,7 @@ impl<R: Read> Lines<R> {
             next: 0,
             number: 0,
             plain_until: 0,
-            has_escapes: false,
+            has_escapes: spelling.encoding.is_some(),
             unquoted: Unquoted::default(),
             batch: Vec::new(),
         }
@@ -153,14 +177,16 @@ impl<R: Read> Lines<R> {
             self.buffer.resize(self.buffer.len() + READ_SIZE, 0);
         }
         let room = self.filled..self.buffer.len() - PADDING;
-        match self.input.read(&mut self.buffer[room]) {
+        let failure = self.failure.take();
+        match failure.map_or_else(|| self.input.read(&mut self.buffer[room]), Err) {
             Ok(0) => self.stop = Some(Stop::EndOfInput),
             Ok(count) => {
                 let fresh = &self.buffer[self.filled..][..count];
                 let rare = memchr2(0, b'\\', fresh);
                 let nul = rare.and_then(|_| memchr(0, fresh));
-                self.has_escapes |= self.escapes && rare != nul;
+                self.has_escapes |= self.spelling.escapes && rare != nul;
                 self.filled += nul.unwrap_or(count);
+                self.past_text = count - nul.unwrap_or(count);
                 self.stop = nul.map(|_| Stop::Nul);
             }
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
@@ -169,14 +195,43 @@ impl<R: Read> Lines<R> {
         Ok(())
     }
 
-    /// Looks ahead for a NUL, and comes back to the current line. A binary file can have a line
-    /// break before its first NUL, and would pass for a plain label file with a faulty label.
-    pub fn make_sure_of_text(&mut self) -> Result<(), Error> {
-        let far_enough = self.position(0) + 8192;
-        self.mark();
-        while self.position(0) < far_enough && self.advance()? {}
-        self.rewind();
-        self.advance().map(drop)
+    /// The first `count` bytes of the input, or all up to a NUL and the NUL itself. No line may
+    /// have been read yet.
+    pub fn peek(&mut self, count: usize) -> Result<&[u8], Error> {
+        while self.filled < count && self.stop.is_none() {
+            self.refill()?;
+        }
+        Ok(&self.buffer[..count.min(self.filled + self.past_text.min(1))])
+    }
+
+    /// Takes the text for UTF-8 if it is that, whatever encoding was given. A list of names may
+    /// have been written from decoded labels.
+    pub fn allow_utf8(&mut self) -> Result<(), Error> {
+        if self.spelling.encoding.is_some() {
+            let fault = str::from_utf8(self.peek(16 << 20)?).err();
+            self.spelling.is_unicode |= fault.is_none_or(|fault| fault.error_len().is_none());
+        }
+        Ok(())
+    }
+
+    /// The input as bytes, in place of lines.
+    pub fn read_bytes(&mut self, mut bytes: &mut [u8]) -> io::Result<usize> {
+        let wanted = bytes.len();
+        self.filled += std::mem::take(&mut self.past_text);
+        while !bytes.is_empty() {
+            if self.next == self.filled {
+                self.discarded += self.filled as u64;
+                (self.next, self.filled) = (0, 0);
+                match self.input.read(&mut self.buffer[..READ_SIZE]) {
+                    Ok(0) => break,
+                    Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                    outcome => self.filled = outcome?,
+                }
+            }
+            self.next += io::Write::write(&mut bytes, &self.buffer[self.next..self.filled])?;
+        }
+        (self.start, self.end) = (self.next, self.next);
+        Ok(wanted - bytes.len())
     }
 
     fn fatal(&self, cause: Cause, offset: usize) -> Error {
@@ -216,6 +271,29 @@ impl<R> Lines<R> {
         error.at(self.number, offset).showing(self.text())
     }
 
+    /// `text`, which has no escapes, in UTF-8 if an encoding was given.
+    #[inline]
+    pub fn decode<'t>(&self, text: &'t [u8]) -> Result<Cow<'t, [u8]>, Cause> {
+        match self.spelling.of_text() {
+            Some(encoding) if !text.is_ascii() => {
+                Ok(encoding.decode(text)?.into_owned().into_bytes().into())
+            }
+            _ => Ok(text.into()),
+        }
+    }
+
+    /// Where `part` of the current line starts in it.
+    #[inline]
+    pub fn offset_of(&self, part: &[u8]) -> usize {
+        part.as_ptr().addr() - self.text().as_ptr().addr()
+    }
+
+    /// The current line from byte `offset` on, split at blanks with no regard for quotes.
+    #[inline(always)]
+    pub fn words(&self, offset: usize) -> Fields<'_> {
+        Fields::plain(&self.buffer[self.start..], offset..self.end - self.start)
+    }
+
     /// Resolves the current line's quotes and escapes, for [`fields`](Self::fields) from `offset`.
     #[inline(always)]
     pub fn unquote(&mut self, offset: usize) -> Result<(), Error> {
@@ -232,15 +310,15 @@ impl<R> Lines<R> {
             return Ok(());
         }
         let line = &self.buffer[self.start..self.end];
-        let outcome = self.unquoted.read(line, offset, self.escapes);
-        outcome.map_err(|backslash| self.error(Cause::TrailingBackslash, backslash))
+        let outcome = self.unquoted.read(line, offset, self.spelling);
+        outcome.map_err(|(cause, offset)| self.error(cause, offset))
     }
 
     /// The fields of the current line from byte `offset` on. Call [`unquote`](Self::unquote) first.
     #[inline(always)]
     pub fn fields(&self, offset: usize) -> Fields<'_> {
         if self.end <= self.plain_until {
-            Fields::plain(&self.buffer[self.start..], offset..self.end - self.start)
+            self.words(offset)
         } else {
             self.unquoted.fields()
         }
@@ -285,7 +363,13 @@ impl<R> Lines<R> {
     #[inline(never)]
     fn search_for_quoting(&mut self, from: usize) {
         let ahead = &self.buffer[from..self.filled];
-        self.plain_until = from + memchr3(b'"', b'\'', b'\\', ahead).unwrap_or(ahead.len());
+        let found = match self.spelling.encoding {
+            None => memchr3(b'"', b'\'', b'\\', ahead),
+            Some(_) => ahead
+                .iter()
+                .position(|byte| matches!(byte, b'"' | b'\'' | b'\\' | 0x80..)),
+        };
+        self.plain_until = from + found.unwrap_or(ahead.len());
     }
 
     /// Keeps the input from the current line on, until [`rewind`](Self::rewind).

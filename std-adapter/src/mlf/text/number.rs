@@ -1,4 +1,4 @@
-//! Which fields are numbers, and their values.
+//! Which fields are numbers, their values, and how numbers are written.
 
 /// The value of a field that starts with a digit or sign, ends with a digit, and is a decimal
 /// number throughout.
@@ -64,4 +64,53 @@ fn leading_digits(word: u64, count: usize) -> Option<u64> {
     let pairs = (values.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
     Some(fours.wrapping_mul(10_000 << 32 | 1) >> 32)
+}
+
+/// The value of any finite decimal number, with a point or a comma.
+#[inline]
+pub fn real(field: &[u8]) -> Option<f64> {
+    let value = fast_float2::parse(field).ok().or_else(|| with_comma(field));
+    value.filter(|value| value.is_finite())
+}
+
+/// The value of digits with a decimal comma among them.
+#[inline(never)]
+pub fn with_comma(field: &[u8]) -> Option<f64> {
+    let comma = memchr::memchr(b',', field)?;
+    any_decimal(&[&field[..comma], b".", &field[comma + 1..]].concat())
+        .filter(|_| field.last().is_some_and(u8::is_ascii_digit))
+}
+
+/// Appends a whole number.
+#[inline]
+pub fn push_whole(text: &mut Vec<u8>, number: impl itoa::Integer) {
+    text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+/// Appends `number` with every digit that it needs, at least one decimal, and no exponent.
+pub fn push_decimal(text: &mut Vec<u8>, number: f64) {
+    match zmij::Buffer::new().format(number) {
+        shortest if shortest.contains('e') => text.extend(number.to_string().bytes()),
+        shortest => text.extend_from_slice(shortest.as_bytes()),
+    }
+}
+
+/// Appends a score that is not NaN: six decimals as in HTK, and more where the value needs them.
+/// A whole one that `may_be_class_id` gets none.
+pub fn push_score(text: &mut Vec<u8>, score: f64, may_be_class_id: bool) {
+    if may_be_class_id && f64::from(score as u32) == score {
+        return push_whole(text, score as u32);
+    }
+    if score.is_infinite() {
+        // `inf` would be a name; this is a number that overflows.
+        return text.extend(&b"-1e999"[usize::from(score > 0.0)..]);
+    }
+    let mut buffer = zmij::Buffer::new();
+    let shortest = buffer.format_finite(score).as_bytes();
+    text.extend(shortest);
+    let digits = shortest.iter().rev();
+    let decimals = digits.take_while(|byte| byte.is_ascii_digit()).count();
+    if shortest[..shortest.len() - decimals].ends_with(b".") {
+        text.extend(std::iter::repeat_n(b'0', 6_usize.saturating_sub(decimals)));
+    }
 }

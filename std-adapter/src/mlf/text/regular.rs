@@ -11,8 +11,8 @@ use std::ops::Range;
 use wide::bytemuck::cast;
 use wide::{i8x16, i16x8, i32x8, u8x16, u16x8};
 
-use super::fields::first_bytes;
-use super::{Field, Fields, PADDING, is_blank, positions_of, short_line_length, window};
+use super::fields::{Field, Fields, first_bytes};
+use super::scan::{PADDING, is_blank, positions_of, short_line_length, window};
 
 /// A regular line is shorter than this.
 pub const LONGEST: usize = 128;
@@ -27,7 +27,7 @@ type Surroundings = [u8; LEAD + PADDING];
 pub struct RegularLine {
     /// The end time, in the file's unit.
     pub end: u64,
-    /// The name as [`Field::packed`](super::Field::packed) has it, with any quotes that it has.
+    /// The name as [`Field::packed`] has it, with any quotes that it has.
     pub packed_name: u128,
     /// Where the next line starts in the buffer.
     next: usize,

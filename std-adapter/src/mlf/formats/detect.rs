@@ -1,0 +1,255 @@
+//! Tells a file's format from its first lines. Nothing else looks at content to do that.
+
+use bstr::ByteSlice;
+
+use super::htk::syntax::{HEADER, Opening, is_meant_as_opening};
+use super::{binary, ctm, tsv, xlabel};
+use crate::mlf::cause::Cause;
+use crate::mlf::key::has_extension;
+use crate::mlf::options::{Format, TimeUnit};
+use crate::mlf::stream::clock::Evidence;
+use crate::mlf::text::number::real;
+use crate::mlf::text::quoting::{Spelling, Unquoted};
+use crate::mlf::text::scan::{skip_blanks, split_word, trim};
+
+/// How much of a file is looked at.
+pub const HEAD_BYTES: usize = 8192;
+const HEAD_LINES: usize = 64;
+
+/// What the first lines show.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Found {
+    Sure(Format),
+    /// A plain HTK file with no times, which any list of words could pass for.
+    Words,
+    /// Anything else that has a NUL among its first bytes.
+    NotText,
+}
+
+/// `head` is the first [`HEAD_BYTES`] of a file of this `name`, or all of it.
+pub fn detect(head: &[u8], name: &[u8], said: Option<TimeUnit>) -> Result<Found, Cause> {
+    if binary::version(head).is_some() {
+        return Ok(Found::Sure(Format::CntkBinary));
+    }
+    let whole_lines = match head.rfind_byteset(b"\r\n") {
+        Some(end) if head.len() == HEAD_BYTES => &head[..end],
+        _ => head,
+    };
+    let lines = whole_lines.split(|byte| matches!(byte, b'\r' | b'\n'));
+    let lines = lines.map(|line| trim(&line[skip_blanks(line, 0)..]));
+    let mut lines = lines.filter(|line| !line.is_empty()).peekable();
+    if lines.peek().is_some_and(|line| line.starts_with(HEADER)) {
+        return Ok(Found::Sure(Format::Htk));
+    }
+    let lines: Vec<_> = lines.take(HEAD_LINES).collect();
+    let Some(&first) = lines.first() else {
+        return Ok(Found::Words);
+    };
+    let is_master = Opening::parse(first).is_ok() || is_meant_as_opening(first);
+    let format = if head.contains(&0) && !is_master {
+        return Ok(Found::NotText);
+    } else if first.starts_with(b"File type") || first.starts_with(b"\"ooTextFile") {
+        Format::TextGrid
+    } else if is_xlabel(&lines) {
+        Format::Xlabel
+    } else if let Some(what) = foreign(&lines, is_master) {
+        return Err(Cause::NotLabels(what));
+    } else if is_master {
+        Format::Htk
+    } else if first.starts_with(ctm::COMMENT)
+        || most(&lines, is_ctm)
+        || has_extension(name, &["ctm"])
+    {
+        Format::Ctm
+    } else if is_tsv(&lines, said) {
+        Format::Tsv
+    } else if most(&lines, is_prose) {
+        return Err(Cause::NotLabels("running text or a table of another kind"));
+    } else if most(&lines, |line| tsv::parse(line).is_some()) {
+        Format::Htk
+    } else {
+        return Ok(Found::Words);
+    };
+    Ok(Found::Sure(format))
+}
+
+/// Half is enough, so that a title or a damaged line is an error of the right format.
+fn most(lines: &[&[u8]], is_one: impl Fn(&[u8]) -> bool) -> bool {
+    let lines = lines.iter().filter(|line| !tsv::is_remark(line));
+    let count = lines.clone().filter(|line| is_one(line)).count();
+    count > 0 && 2 * count >= lines.count()
+}
+
+fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.fields_with(|it| it == ' ' || it == '\t')
+}
+
+fn is_number(word: &[u8]) -> bool {
+    real(word).is_some()
+}
+
+fn is_whole(word: &[u8]) -> bool {
+    !word.is_empty() && word.iter().all(u8::is_ascii_digit)
+}
+
+fn is_xlabel(lines: &[&[u8]]) -> bool {
+    let Some(mark) = lines.iter().position(|&line| line == b"#") else {
+        return false;
+    };
+    let (header, labels) = (&lines[..mark], &lines[mark + 1..]);
+    let is_setting = |line: &&[u8]| {
+        matches!(
+            split_word(line),
+            (b"nfields" | b"separator" | b"signal", [_, ..])
+        )
+    };
+    // A colour is a whole number, where the end of a label in seconds is written as its start is.
+    let is_label = |line: &[u8]| xlabel::parse(line).is_some();
+    let has_seconds = labels
+        .iter()
+        .any(|line| is_label(line) && !is_whole(split_word(line).0));
+    let has_ends = labels
+        .iter()
+        .any(|line| tsv::parse(line).is_some() && !is_label(line));
+    !header
+        .iter()
+        .any(|line| tsv::parse(line).is_some() || line.starts_with(b"\""))
+        && (header.iter().any(is_setting) || has_seconds && !has_ends && most(labels, is_label))
+}
+
+fn is_ctm(line: &[u8]) -> bool {
+    let [key, channel, start, duration, _] = words(line).take(5).collect::<Vec<_>>()[..] else {
+        return false;
+    };
+    // HTK's line would have two times, a name that is a number, a score and a higher level.
+    let may_be_htk = is_number(key) && is_number(channel) && channel.len() > 1;
+    is_number(start) && is_number(duration) && !may_be_htk
+}
+
+/// Whether the times are seconds, and what follows them is just a name.
+fn is_tsv(lines: &[&[u8]], said: Option<TimeUnit>) -> bool {
+    let mut evidence = Evidence::default();
+    // Whether any line goes on as only HTK's do, and whether any goes on as theirs do not.
+    let (mut has_scores, mut has_words) = (false, false);
+    for &line in lines {
+        let Some((start, end, name)) = tsv::parse(line) else {
+            if matches!(line, b"///" | b".") {
+                return false;
+            }
+            continue;
+        };
+        evidence.add_label(Some(start), Some(end));
+        (words(line).zip([start, end])).for_each(|(text, time)| evidence.add_spelling(text, time));
+        let has_tabs = line.contains(&b'\t');
+        let second = match has_tabs {
+            true => name.split_str("\t").nth(1),
+            false => words(name).nth(1),
+        };
+        let is_spelt = !has_tabs
+            && (name.contains(&b'\\') || matches!(name, [b'\'', .., b'\''] | [b'"', .., b'"']));
+        // Whoever says the unit of a file with spaces has HTK's levels in mind.
+        let is_htk =
+            is_spelt || second.is_some_and(|it| is_number(it) || said.is_some() && !has_tabs);
+        has_scores |= is_htk;
+        has_words |= !is_htk && second.is_some();
+    }
+    said.or(evidence.unit().known()) == Some(TimeUnit::Seconds)
+        && most(lines, |line| tsv::parse(line).is_some())
+        && (has_words || !has_scores)
+}
+
+/// Whether a line has no times, and three fields or more that are not names with their scores.
+fn is_prose(line: &[u8]) -> bool {
+    let mut unquoted = Unquoted::default();
+    let spelling = Spelling {
+        escapes: true,
+        ..Spelling::default()
+    };
+    if tsv::parse(line).is_some() || unquoted.read(line, 0, spelling).is_err() {
+        return false;
+    }
+    let numbers: Vec<_> = unquoted
+        .fields()
+        .map(|field| field.number().is_some())
+        .collect();
+    let numbers = numbers.strip_prefix(&[true]).unwrap_or(&numbers);
+    let alternate = numbers
+        .iter()
+        .zip([false, true].iter().cycle())
+        .all(|(a, b)| a == b);
+    numbers.len() >= 3 && !alternate
+}
+
+/// What the lines are, if that is something which holds no labels or holds them in another way.
+fn foreign(lines: &[&[u8]], is_master: bool) -> Option<&'static str> {
+    let first = lines[0].to_ascii_lowercase();
+    let opens = |starts: &[&str]| starts.iter().any(|start| first.starts_with_str(start));
+    // `{` is also a vowel in X-SAMPA, and `[noise]` a label.
+    let start = lines.iter().flat_map(|line| words(line)).flatten();
+    let start: Vec<_> = start.copied().take(2).collect();
+    let is_json = matches!(
+        start[..],
+        [b'{', b'"' | b'}'] | [b'[', b'{' | b'[' | b']' | b'"' | b'0'..=b'9']
+    );
+    Some(if opens(&["<!", "<?xml", "<html", "<head", "<body"]) {
+        "HTML or XML"
+    } else if is_json {
+        "JSON"
+    } else if opens(&["\"praat chronological"]) {
+        "a chronological TextGrid, which Praat can save as a text file"
+    } else if opens(&["version https://git-lfs"]) {
+        "a Git LFS pointer"
+    } else if most(lines, is_csv) {
+        "CSV"
+    } else if is_master {
+        return None;
+    } else if most(lines, is_cntk_text) {
+        "CNTK's text format"
+    } else if most(lines, is_frame_table) {
+        "the output of `mlf frames`"
+    } else if most(lines, |line| {
+        line.starts_with(b"SPEAKER ") && line.contains_str("<NA>")
+    }) {
+        "RTTM"
+    } else if most(lines, |line| {
+        words(line).count() == 1 && line.contains(&b'=') && line.ends_with(b"]")
+    }) {
+        "a script file"
+    } else if lines.iter().take(4).any(|line| line.contains_str(" --> ")) {
+        "subtitles"
+    } else {
+        return None;
+    })
+}
+
+fn is_csv(line: &[u8]) -> bool {
+    let has_columns = |separator| {
+        let cells = line.split(|&byte| byte == separator);
+        let cells = cells.map(|cell| cell.trim_with(|it| it == '"' || it == ' '));
+        cells.clone().count() > 1 && cells.filter(|cell| is_number(cell)).count() > 0
+    };
+    // A time may have a decimal comma, and a name anything.
+    !is_number(split_word(line).0) && !is_ctm(line) && b",;|".iter().any(|&it| has_columns(it))
+}
+
+/// A sequence's number perhaps, then `|name values`.
+fn is_cntk_text(line: &[u8]) -> bool {
+    let (first, rest) = split_word(line);
+    let stream = if is_whole(first) { rest } else { line };
+    matches!(split_word(stream), ([b'|', _, ..], [_, ..]))
+}
+
+/// A key, a number of frames, then `class:length` runs.
+fn is_frame_table(line: &[u8]) -> bool {
+    let is_run = |word: &[u8]| {
+        let parts = word.split_once_str(":");
+        parts.is_some_and(|(class, length)| is_whole(class) && is_whole(length))
+    };
+    let mut runs = words(line).skip_while(|word| !is_run(word));
+    let before: Vec<_> = words(line).take_while(|word| !is_run(word)).collect();
+    let length = |run: &[u8]| real(run.split_once_str(":")?.1).filter(|_| is_run(run));
+    // A line may have been cut where the head ends.
+    matches!(before[..], [_, .., frames] if is_whole(frames)
+        && (line.len() == HEAD_BYTES && runs.next().is_some()
+            || runs.map(length).sum::<Option<f64>>().filter(|&sum| sum > 0.0) == real(frames)))
+}

@@ -1,0 +1,42 @@
+//! A start, an end and a name that runs to the line's end, as Audacity and MIREX have them.
+
+use std::io::Read;
+
+use crate::mlf::cause::Cause;
+use crate::mlf::error::Error;
+use crate::mlf::options::TimeUnit;
+use crate::mlf::stream::clock::Unit;
+use crate::mlf::stream::replay::Gathered;
+use crate::mlf::stream::source::Source;
+use crate::mlf::text::number::real;
+use crate::mlf::text::scan::split_word;
+
+/// Whether a line is a comment, or the frequency range of the label before it.
+pub fn is_remark(line: &[u8]) -> bool {
+    matches!(line, [b'#' | b'\\', ..])
+}
+
+/// The start, end and name of a line.
+pub fn parse(line: &[u8]) -> Option<(f64, f64, &[u8])> {
+    let (start, rest) = split_word(line);
+    let (end, name) = split_word(rest);
+    Some((real(start)?, real(end)?, name))
+}
+
+pub fn read<R: Read>(source: &mut Source<R>) -> Result<Gathered, Error> {
+    if source.clock.unit == Unit::Unsettled {
+        source.clock.unit = Unit::Shown(TimeUnit::Seconds);
+    }
+    Gathered::from_lines(source, |Source { lines, clock, .. }, offset, tape| {
+        let line = &lines.text()[offset..];
+        if !is_remark(line) {
+            let (start, end, name) =
+                parse(line).ok_or(Cause::Expected("a start, an end and a name"))?;
+            let [start, end] = clock.ticks([Some(start), Some(end)])?;
+            let text = lines.decode(name)?;
+            tape.label(start, end, lines.number())
+                .name(&text, lines.offset_of(name));
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,6 @@
+//! Where results go, so that nothing is lost on the way.
+
+pub mod destination;
+pub mod draft;
+mod replace;
+mod terminal;
