@@ -30,10 +30,11 @@ convert a.mlf --to cntk-binary --states states.list
 convert a.mlf --to mlf
 convert a.mlf --to jsonl
 convert a.mlf --to ctm
-convert a.mlf --to textgrid -o grids
+convert a.mlf --to lab -o files
+convert a.mlf --to textgrid -o files
 COMMANDS
   for _ in 1 2 3; do
-    rm -rf grids
+    rm -rf files
     command time -f '%e %M' -a -o timings "$bin/mlf" "${words[@]}" >/dev/null 2>&1 </dev/null
   done
   read -r seconds kibibytes < <(sort -n timings)

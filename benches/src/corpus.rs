@@ -19,6 +19,8 @@ pub enum Shape {
     ManyStates,
     /// A word and a score a line, a dozen lines an entry, from 5,000 words.
     Words,
+    /// The same words, all in one entry.
+    Recording,
 }
 
 const PHONES: [&str; 11] = ["ah", "b", "eh", "f", "iy", "n", "ow", "s", "t", "th", "uw"];
@@ -34,7 +36,7 @@ impl Shape {
         match self {
             Self::States | Self::Crlf => (0..132).map(state).collect(),
             Self::ManyStates => (0..10_000).map(state).collect(),
-            Self::Words => (0..5000).map(word).collect(),
+            Self::Words | Self::Recording => (0..5000).map(word).collect(),
         }
     }
 
@@ -48,7 +50,7 @@ impl Shape {
         let (mut text, mut written) = (String::from("#!MLF!#\n"), 0);
         for number in 0.. {
             text += &format!("\"An4/{0}/{0}/cen{number}-mgah-b.lab\"\n", number % 997);
-            self.push_labels(&mut text, &names, &mut rng);
+            self.push_labels(&mut text, bytes, &names, &mut rng);
             text += ".\n";
             if self == Self::Crlf {
                 text = text.replace('\n', "\r\n");
@@ -63,18 +65,25 @@ impl Shape {
         output.flush()
     }
 
-    fn push_labels(self, text: &mut String, names: &[String], rng: &mut Xoshiro256PlusPlus) {
+    fn push_labels(
+        self,
+        text: &mut String,
+        bytes: usize,
+        names: &[String],
+        rng: &mut Xoshiro256PlusPlus,
+    ) {
         let (units, lines_each, longest) = match self {
-            Self::Words => (rng.random_range(3..22), 1, 60),
+            Self::Words => (rng.random_range(3..22), 1, 60_u32),
+            Self::Recording => (bytes / 30, 1, 60),
             _ => (rng.random_range(4..34), 3, 9),
         };
-        let mut start = 0;
+        let mut start = 0_u64;
         for _ in 0..units {
             let first = rng.random_range(0..names.len() / lines_each) * lines_each;
             for (line, name) in names[first..first + lines_each].iter().enumerate() {
-                let end = start + rng.random_range(1..longest) * 100_000;
+                let end = start + u64::from(rng.random_range(1..longest)) * 100_000;
                 *text += &format!("{start} {end} {name} {:.6}", rng.random_range(-60.0..90.0));
-                if line == 0 && self != Self::Words {
+                if line == 0 && lines_each > 1 {
                     let [left, phone, right] = [(); 3].map(|()| PHONES[rng.random_range(0..11)]);
                     *text += &format!(
                         " {left}-{phone}+{right} {:.6}",

@@ -25,4 +25,5 @@ pub use sampling::{AliasSampler, DistinctSampler, LogitSampler};
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/scores.md")]
 #[doc = include_str!("../../docs/label-files.md")]
+#[doc = include_str!("../../docs/label-formats.md")]
 struct Manual;

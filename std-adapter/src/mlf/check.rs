@@ -29,7 +29,7 @@ use super::walk::walker::Walk;
 /// ```
 /// use logitkit::mlf::{Checker, ReadOptions};
 ///
-/// let text = "\"a.lab\"\n0 100\n100 200 sil\n\"b.lab\"\n0 100 sil\n.\n";
+/// let text = "\"a.lab\"\n0 100000\n100000 200000 sil\n\"b.lab\"\n0 100000 sil\n.\n";
 /// let mut lines = Vec::new();
 /// Checker::new(ReadOptions::default())
 ///     .check(text.as_bytes(), "a.mlf", |_severity, error| lines.extend(error.line()));

@@ -56,7 +56,8 @@ test("each option reaches the reader", () => {
 });
 
 test("each format and unit gives its frames", () => {
-  const grid = (tiers) => `"ooTextFile" "TextGrid" 0 0.03 <exists> ${tiers.length} ${tiers.join(" ")}`;
+  const grid = (tiers) =>
+    `"ooTextFile" "TextGrid" 0 0.03 <exists> ${tiers.length} ${tiers.join(" ")}`;
   const tier = (name, cut) => `"IntervalTier" "${name}" 0 0.03 2 0 ${cut} "sil" ${cut} 0.03 "ah"`;
   for (const [contents, options, key] of [
     ["0,00\t0,01\tsil\n0,01\t0,03\tah", { name: "a.txt" }, "a"],
