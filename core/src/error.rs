@@ -28,27 +28,6 @@ pub enum ScoreError {
     Scale,
 }
 
-impl ScoreError {
-    /// How many rows of `width` there are in `len` scores.
-    #[inline]
-    pub(crate) fn count_rows(len: usize, width: usize) -> Result<usize, Self> {
-        match len.checked_rem(width) {
-            None => Err(Self::ZeroWidth),
-            Some(0) => Ok(len / width),
-            Some(_) => Err(Self::PartialRow { len, width }),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn check_output(needed: usize, found: usize) -> Result<(), Self> {
-        if needed == found {
-            Ok(())
-        } else {
-            Err(Self::OutputLength { needed, found })
-        }
-    }
-}
-
 impl fmt::Display for ScoreError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -4,33 +4,30 @@
 //!
 //! | job | start at |
 //! | --- | --- |
-//! | probabilities | [`softmax()`], [`log_softmax`], [`logsumexp`]; [`rows`] for matrices; [`quantized`] |
+//! | probabilities | [`softmax()`], [`log_softmax`], [`logsumexp`]; [`Rows`] for matrices and options; [`quantized`] |
 //! | picks | [`argmax`], [`argmin`], [`top_k`], in the one [`order`] |
 //! | random draws | [`AliasTable`], [`sample_logits`], [`DistinctTable`] |
 
 #![no_std]
 
 mod alias;
+mod api;
 mod error;
+mod invariant;
 mod math;
-pub mod order;
 pub mod quantized;
-mod row;
-pub mod rows;
 mod sampling;
-mod score;
 mod select;
 mod simd;
 mod softmax;
+mod view;
 
 pub use alias::AliasTable;
+pub use api::*;
 pub use error::ScoreError;
 pub use rand_core;
-pub use row::*;
 pub use sampling::{
     DistinctTable, SamplingError, SamplingOptions, Weight, distinct_storage_len, logit_scratch_len,
     pick_logits, sample_logits, surviving_probabilities,
 };
-pub use score::{Float, Score};
 pub use simd::Backend;
-pub use softmax::RunningLogSumExp;

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::rc::Rc;
 
-use logitkit::{AliasSampler, Backend, Weight, Xoshiro256PlusPlus};
+use logitkit::{AliasSampler, Weight, Xoshiro256PlusPlus};
 use rand::distr::weighted::WeightedIndex;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -38,12 +38,9 @@ pub fn run(runner: &mut dyn Runner, setup: Setup) {
             build(items, uniform)
         });
     }
-    // `from_logits` takes no back end, so narrower peers would be at a disadvantage.
-    if setup.backend == Backend::detect() {
-        runner.case("alias build", "50257 logits", &mut || {
-            from_logits(setup, 50_257)
-        });
-    }
+    runner.case("alias build", "50257 logits", &mut || {
+        from_logits(setup, 50_257)
+    });
     for items in [100_000, 3_000_000] {
         let mut case = |input: &str, make: &mut dyn FnMut() -> Case<'static>| {
             runner.case("alias build", &format!("{items} {input}"), make);
@@ -218,12 +215,15 @@ fn from_logits(setup: Setup, items: usize) -> Case<'static> {
     let logits = converted(items, &mut Generator::seed_from_u64(4), |uniform| {
         8.0 * uniform
     });
-    checks::alias_table_from_logits(&AliasSampler::from_logits(&logits).unwrap(), &logits);
+    checks::alias_table_from_logits(
+        &AliasSampler::from_logits_on(setup.backend, &logits).unwrap(),
+        &logits,
+    );
     let expected = Frequencies::new(logits.iter().map(|&logit| f64::from(logit).exp()));
 
     let (mut case, copy) = (Case::new(items, BUILD_TARGET), logits.clone());
     case.add(Role::Ours, "logitkit", move || {
-        timed(|| AliasSampler::from_logits(&copy).unwrap())
+        timed(|| AliasSampler::from_logits_on(setup.backend, &copy).unwrap())
     });
     for softmax in Softmax::all(setup) {
         let name = format!("{} + WeightedAliasIndex", softmax.name());

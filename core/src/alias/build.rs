@@ -3,6 +3,7 @@
 
 use super::pairing::{PENDING, pair_up};
 use super::slot::UNITS;
+use crate::invariant::Assured;
 use crate::math::Temperature;
 use crate::sampling::SamplingError;
 use crate::sampling::error::claim;
@@ -28,15 +29,18 @@ pub(crate) fn from_weights<W: Number>(
 }
 
 /// Like [`from_weights`], for the softmax of `logits`.
-pub(super) fn from_logits(logits: &[f32], slots: &mut [u64]) -> Result<(), SamplingError> {
+pub(super) fn from_logits(
+    backend: Backend,
+    logits: &[f32],
+    slots: &mut [u64],
+) -> Result<(), SamplingError> {
     const BATCH: usize = 128;
-    let backend = Backend::detect();
     let curve = Curve::new(backend, best(backend, logits)?.1, Temperature::one());
     let slots = claim(slots, logits.len())?;
     let (mut total, mut weights) = (0, [0.0; BATCH]);
     let mut batches = logits.chunks(BATCH);
     for slots in slots.chunks_mut(BATCH) {
-        let weights = curve.weigh(batches.next().unwrap_or_default(), &mut weights);
+        let weights = curve.weigh(batches.next().assured(), &mut weights);
         total += backend.run(ToIntegers {
             weights,
             top: 1f32.parts(),
@@ -120,7 +124,7 @@ fn ratio(units: u64, total: u128) -> (u64, u32) {
     let (mut scale, mut remainder) = (0, units << shift);
     // Long division, by two digits of 32 bits.
     for _ in 0..2 {
-        let digit = (remainder << 32).checked_div(total).unwrap_or(0);
+        let digit = (remainder << 32).checked_div(total).assured();
         remainder = (remainder << 32) - digit * total;
         scale = scale << 32 | digit as u64;
     }

@@ -8,9 +8,10 @@ use core::hint::select_unpredictable;
 
 use rand_core::Rng;
 
+use crate::invariant::Assured;
 use crate::sampling::error::{check_count, claim};
 use crate::sampling::{SamplingError, Weight};
-use crate::simd::{CAN_PREFETCH, prefetch};
+use crate::simd::{Backend, CAN_PREFETCH, prefetch};
 
 /// Draws indices in proportion to fixed weights, in constant time, from slots that the caller owns.
 ///
@@ -69,8 +70,17 @@ impl<S: AsMut<[u64]>> AliasTable<S> {
     /// There are no logits or more than `u32::MAX`; one is NaN; all are -inf; or the storage is
     /// too small. The storage is then untouched.
     pub fn from_logits(logits: &[f32], storage: S) -> Result<Self, SamplingError> {
+        Self::from_logits_on(Backend::detect(), logits, storage)
+    }
+
+    /// [`from_logits`](Self::from_logits) on `backend`.
+    pub fn from_logits_on(
+        backend: Backend,
+        logits: &[f32],
+        storage: S,
+    ) -> Result<Self, SamplingError> {
         let mut table = Self { storage, len: 0 };
-        table.rebuild_from_logits(logits)?;
+        table.rebuild_from_logits_on(backend, logits)?;
         Ok(table)
     }
 
@@ -79,7 +89,16 @@ impl<S: AsMut<[u64]>> AliasTable<S> {
     /// # Errors
     /// As for [`from_logits`](Self::from_logits). The old table then stays as it was.
     pub fn rebuild_from_logits(&mut self, logits: &[f32]) -> Result<(), SamplingError> {
-        build::from_logits(logits, self.storage.as_mut())?;
+        self.rebuild_from_logits_on(Backend::detect(), logits)
+    }
+
+    /// [`rebuild_from_logits`](Self::rebuild_from_logits) on `backend`.
+    pub fn rebuild_from_logits_on(
+        &mut self,
+        backend: Backend,
+        logits: &[f32],
+    ) -> Result<(), SamplingError> {
+        build::from_logits(backend, logits, self.storage.as_mut())?;
         self.len = logits.len() as u32;
         Ok(())
     }
@@ -134,7 +153,7 @@ impl<S: AsRef<[u64]>> AliasTable<S> {
 
     /// The table itself, one slot an item, to store for [`from_slots`](AliasTable::from_slots).
     pub fn slots(&self) -> &[u64] {
-        self.storage.as_ref().get(..self.len()).unwrap_or_default()
+        self.storage.as_ref().get(..self.len()).assured()
     }
 
     /// The item that `word` draws. Uniformly random words give each item its probability.
@@ -207,7 +226,7 @@ impl<S: AsRef<[u64]>> AliasTable<S> {
 #[inline]
 fn pick(slots: &[u64], len: u32, word: u64) -> u32 {
     let (index, unit) = slot::locate(word, len);
-    let slot = slots.get(index as usize).copied().unwrap_or(0);
+    let slot = slots.get(index as usize).copied().assured();
     select_unpredictable(unit < slot::own(slot), index, slot::alias(slot))
 }
 

@@ -5,6 +5,7 @@
 //! slot is topped up by the next heavy one.
 
 use super::slot::{self, UNITS};
+use crate::invariant::Assured;
 
 /// Marks a slot that still holds its item's units.
 pub(super) const PENDING: u64 = 1 << 63;
@@ -36,12 +37,7 @@ pub(super) fn pair_up(slots: &mut [u64]) {
 /// With no light item left, each pending item from `start` on exactly fills its own slot.
 #[inline(always)]
 fn finish_rest(slots: &mut [u64], start: usize) {
-    for (offset, slot) in slots
-        .get_mut(start..)
-        .unwrap_or_default()
-        .iter_mut()
-        .enumerate()
-    {
+    for (offset, slot) in slots.get_mut(start..).assured().iter_mut().enumerate() {
         *slot = if *slot >= PENDING {
             slot::new(0, start + offset)
         } else {

@@ -3,7 +3,7 @@
 use core::f64::consts::{LN_2, SQRT_2};
 
 use super::polynomial::polynomial;
-use crate::simd::{FloatVector, Real};
+use crate::simd::{Element, FloatVector, Real};
 
 /// The series of `atanh(z) / z` in `z * z`.
 const ATANH: &[f64] = &[
@@ -26,8 +26,9 @@ const ATANH: &[f64] = &[
 #[inline(always)]
 pub fn ln_1p<V: FloatVector>(x: V) -> V {
     let sqrt_2 = V::splat(Real::nearest(SQRT_2));
-    let k = x.mul_add(sqrt_2, sqrt_2).exponent();
-    let power = V::pow2(k, k + V::pow2_bias(), None);
+    let above = x.mul_add(sqrt_2, sqrt_2);
+    // The bits of infinity are those of the exponent field.
+    let (k, power) = (above.exponent(), above.and(V::splat(Element::HIGHEST)));
     // Taking the power from 1 first leaves a small `x` untouched.
     let z = (x + (V::one() - power)) / (x + (V::one() + power));
     // Too small to show in the result, this keeps the square from going subnormal.
@@ -38,7 +39,7 @@ pub fn ln_1p<V: FloatVector>(x: V) -> V {
             .0
     };
     (z + z).mul_add(
-        polynomial(nudged * nudged, terms),
+        polynomial(nudged * nudged, terms, 1.0),
         k * V::splat(Real::nearest(LN_2)),
     )
 }

@@ -3,8 +3,11 @@
 mod exp;
 mod ln;
 mod polynomial;
+mod powers;
 mod sum;
+mod temperature;
 
-pub use exp::{Temperature, exp, exp_factors, floor_of_factors};
+pub use exp::{Exp, FURTHEST_SHIFT, Range, exp};
 pub use ln::ln_1p;
-pub use sum::CompensatedSum;
+pub use sum::{CompensatedSum, RUN, RunSum};
+pub use temperature::Temperature;

@@ -2,6 +2,43 @@
 
 use crate::simd::FloatVector;
 
+/// How many vectors a [`RunSum`] may take before it joins a [`CompensatedSum`].
+pub const RUN: usize = 32;
+
+/// Two plain sums that take turns. That halves both the error and the wait for the last addition.
+#[derive(Clone, Copy)]
+pub struct RunSum<V>([V; 2]);
+
+impl<V: FloatVector> RunSum<V> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        // The compiler knows that adding to -0.0 changes nothing.
+        Self([V::splat((-0.0).into()); 2])
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, term: V) {
+        self.0 = [self.0[1], self.0[0] + term];
+    }
+
+    /// Adds a term on its way elsewhere.
+    #[inline(always)]
+    pub fn pass(&mut self, term: V) -> V {
+        self.add(term);
+        term
+    }
+
+    #[inline(always)]
+    pub fn add_product(&mut self, [a, b]: [V; 2]) {
+        self.0 = [self.0[1], a.mul_add(b, self.0[0])];
+    }
+
+    #[inline(always)]
+    pub fn value(self) -> V {
+        self.0[0] + self.0[1]
+    }
+}
+
 /// Kahan's sum, in each lane.
 #[derive(Clone, Copy)]
 pub struct CompensatedSum<V> {

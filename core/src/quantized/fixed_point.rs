@@ -5,7 +5,7 @@
 
 use core::f32::consts::LOG2_E;
 
-use crate::ScoreError;
+use crate::error::ScoreError;
 use crate::simd::{Backend, Isa, Kernel};
 
 /// Bits after the point in a [`Rate`] and in a [`Term`]'s mantissa.

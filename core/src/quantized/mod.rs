@@ -20,8 +20,11 @@
 
 mod fixed_point;
 
-use crate::{Backend, ScoreError};
 use fixed_point::{Rate, normalize_rows};
+
+use crate::error::ScoreError;
+use crate::simd::Backend;
+use crate::view::Shape;
 
 /// Turns quantised logits into quantised probabilities, in place.
 #[inline]
@@ -70,7 +73,7 @@ impl Backend {
         output: &mut [i8],
     ) -> Result<(), ScoreError> {
         let width = scores.len();
-        ScoreError::check_output(width, output.len())?;
+        Shape::new(width, None)?.check_output(width, output.len())?;
         let rate = Rate::new(scale)?;
         normalize_rows(self, copied(scores, output), width, rate);
         Ok(())
@@ -84,7 +87,7 @@ impl Backend {
         width: usize,
         scale: f32,
     ) -> Result<(), ScoreError> {
-        ScoreError::count_rows(scores.len(), width)?;
+        Shape::new(scores.len(), Some(width))?;
         normalize_rows(self, scores, width, Rate::new(scale)?);
         Ok(())
     }
@@ -98,8 +101,7 @@ impl Backend {
         scale: f32,
         output: &mut [i8],
     ) -> Result<(), ScoreError> {
-        ScoreError::count_rows(scores.len(), width)?;
-        ScoreError::check_output(scores.len(), output.len())?;
+        Shape::new(scores.len(), Some(width))?.check_output(width, output.len())?;
         let rate = Rate::new(scale)?;
         normalize_rows(self, copied(scores, output), width, rate);
         Ok(())

@@ -11,6 +11,7 @@ use rand_core::Rng;
 use super::error::claim;
 use super::weight::{Number, largest};
 use super::{SamplingError, Weight};
+use crate::invariant::Assured;
 use crate::simd::{Backend, Isa, Kernel, prefetch};
 
 /// How many `f64` a [`DistinctTable`] of so many items needs: about 8 for every 7.
@@ -138,7 +139,7 @@ impl<W: Number> Kernel for Build<'_, W> {
             nodes,
         } = self;
         let parents = nodes.len() / WIDTH - 1;
-        let leaves = nodes.get_mut(parents..).unwrap_or_default();
+        let leaves = nodes.get_mut(parents..).assured();
         leaves
             .iter_mut()
             .skip(weights.len())
@@ -195,7 +196,7 @@ fn pick(tree: &[Group], word: u64) -> u32 {
 /// Takes an item out of the draw, or puts it back. An item that is out has its weight negated.
 fn toggle(tree: &mut [Group], item: u32) {
     let mut node = tree.len() - 1 + item as usize;
-    let mut value = -tree.as_flattened().get(node).unwrap_or(&0.0);
+    let mut value = -tree.as_flattened().get(node).assured_or(&0.0);
     while let Some(group) = tree.get_mut(node / WIDTH) {
         group[node % WIDTH] = value;
         let Some(parent) = (node / WIDTH).checked_sub(1) else {

@@ -6,6 +6,7 @@
 
 use core::hint::select_unpredictable;
 
+use crate::invariant::Assured;
 use crate::simd::{
     Backend, Element, Isa, Kernel, Lane, SPAN, Vector, for_each_quad, last_marks, marks,
 };
@@ -41,7 +42,7 @@ impl<T: Element, const MAX: bool> Kernel for Extreme<'_, T, MAX> {
             self.in_best_block::<T::Vector<I>>(LONG_BLOCK)
         };
         if any_nan {
-            first_nan(self.0).unwrap_or(index)
+            first_nan(self.0).assured_or(index)
         } else {
             index
         }
@@ -70,7 +71,7 @@ impl<T: Element, const MAX: bool> Extreme<'_, T, MAX> {
     #[inline(always)]
     fn in_best_block<V: Vector<Element = T>>(&self, vectors: usize) -> (usize, bool) {
         let len = vectors * V::LANES;
-        let block = |start: usize| Self(self.0.get(start..start + len).unwrap_or_default());
+        let block = |start: usize| Self(self.0.get(start..start + len).assured());
         let (mut best, mut best_start) = (Self::WORST, 0);
         let mut nans = V::splat(best).unordered(V::splat(best));
         // Blocks start on vectors' boundaries, but for the first and last, which overlap others.
@@ -136,10 +137,7 @@ impl<T: Element, const MAX: bool> Extreme<'_, T, MAX> {
             #[inline(always)]
             |scores: V| scores.equal(best),
         );
-        let before_last = self
-            .0
-            .get(..self.0.len().saturating_sub(1))
-            .unwrap_or_default();
+        let before_last = self.0.get(..self.0.len().saturating_sub(1)).assured();
         for (index, span) in before_last.as_chunks().0.iter().enumerate().rev() {
             let here = marks(
                 span,

@@ -2,7 +2,8 @@
 
 use core::hint::select_unpredictable;
 
-use crate::order::key_of;
+use super::key::key_of;
+use crate::invariant::Assured;
 use crate::simd::Real;
 
 /// Keeps the best `entries.len()` of the indices that it is offered.
@@ -91,21 +92,16 @@ impl<'a, T: Real> Best<'a, T> {
     }
 
     fn key(&self, entry: usize) -> u64 {
-        self.scores
-            .get(entry & self.index_mask)
-            .map_or(0, |&score| key_of(score))
+        key_of(self.scores.get(entry & self.index_mask).copied().assured())
     }
 
-    // Places are always within the buffer. These two say so in a way that cannot panic.
     #[inline(always)]
     fn at(&self, place: usize) -> usize {
-        self.entries.get(place).copied().unwrap_or_default()
+        self.entries.get(place).copied().assured()
     }
 
     #[inline(always)]
     fn put(&mut self, place: usize, entry: usize) {
-        if let Some(slot) = self.entries.get_mut(place) {
-            *slot = entry;
-        }
+        *self.entries.get_mut(place).assured_or(&mut 0) = entry;
     }
 }

@@ -5,7 +5,7 @@
 //! those go to the heap.
 
 use super::heap::Best;
-use crate::order::{key_of, score_of};
+use super::key::{key_of, score_of};
 use crate::simd::{
     Backend, Element, FloatVector, HAS_VECTORS, Isa, Kernel, Lanes, Real, SPAN, fold, last_marks,
     marks,

@@ -2,9 +2,10 @@
 
 use core::arch::x86_64::*;
 
-use super::transpose::Pattern;
+use super::element::Real;
+use super::lanes::Lanes;
+use super::vector::{FloatVector, Isa, Kernel, PowerTable, Vector};
 use super::x86::{arithmetic, binary, instructions, spreads, storage};
-use super::{FloatVector, Isa, Kernel, Lanes, Real, Vector};
 
 cpufeatures::new!(features, "avx2", "fma", "bmi1", "bmi2", "popcnt");
 
@@ -106,8 +107,9 @@ macro_rules! floats {
         $vector:ident, $element:ty, $lanes:literal, $register:ty,
         arithmetic: $add:ident $sub:ident $mul:ident $div:ident $fma:ident $max:ident $min:ident,
         masks: $compare:ident $and:ident $or:ident $blend:ident $movemask:ident,
-        moves: $splat:ident $maskload:ident,
-        bits: $to_bits:ident $from_bits:ident $shift_left:ident $shift_right:ident,
+        moves: $splat:ident $maskload:ident $load_halves:ident $store_halves:ident,
+        bits: $to_bits:ident $from_bits:ident $shift_left:ident $shift_right:ident $add_bits:ident,
+        steps: $steps:literal,
     ) => {
         #[derive(Clone, Copy)]
         struct $vector($register);
@@ -118,6 +120,14 @@ macro_rules! floats {
             const FRACTION_BITS: i32 = <$element>::FRACTION_BITS as i32;
 
             binary!(or: $or);
+
+            /// Yes in the first `count` lanes.
+            #[inline(always)]
+            fn first_lanes(count: usize) -> Self {
+                let lanes = I32x8::load(&Lanes::from_fn(|word| (word * $lanes / 8) as i32));
+                let within = instructions!(_mm256_cmpgt_epi32(I32x8::splat(count as i32).0, lanes.0));
+                Self(instructions!($from_bits(within)))
+            }
 
             #[inline(always)]
             fn compare<const PREDICATE: i32>(self, other: Self) -> Self {
@@ -160,8 +170,7 @@ macro_rules! floats {
                 if elements.is_empty() {
                     return Self::splat(padding);
                 }
-                let lanes = Self::load(&Lanes::from_fn(|lane| lane as $element));
-                let within = Self::splat((elements.len() as u8).into()).not_at_most(lanes);
+                let within = Self::first_lanes(elements.len());
                 // SAFETY: as for `instructions!`, and only lanes within `elements` are read.
                 let loaded = unsafe { $maskload(elements.as_ptr(), $to_bits(within.0)) };
                 Self::select(within, Self(loaded), Self::splat(padding))
@@ -169,7 +178,11 @@ macro_rules! floats {
         }
 
         impl FloatVector for $vector {
-            binary!(zero_unless: $and);
+            const POW2_STEPS: u8 = $steps;
+            const FUSED: bool = true;
+            const SHUFFLE_LANES: usize = $lanes / 2;
+
+            binary!(zero_unless: $and, and: $and);
 
             #[inline(always)]
             fn mul_add(self, factor: Self, addend: Self) -> Self {
@@ -192,29 +205,35 @@ macro_rules! floats {
                 Self(instructions!($blend(no.0, yes.0, mask.0)))
             }
             #[inline(always)]
-            fn pow2(_: Self, biased: Self, keep: Option<Self>) -> Self {
-                let bits = instructions!($shift_left::<{ Self::FRACTION_BITS }>($to_bits(biased.0)));
-                let power = Self(instructions!($from_bits(bits)));
-                if let Some(keep) = keep { power.zero_unless(keep) } else { power }
+            fn steps_to_exponent(self) -> Self {
+                const SHIFT: i32 = $vector::FRACTION_BITS - u8::ilog2($steps) as i32;
+                Self(instructions!($from_bits($shift_left::<SHIFT>($to_bits(self.0)))))
             }
             #[inline(always)]
-            fn permute(self, other: Self, pattern: &Pattern) -> Self {
-                // The instruction moves 32-bit words, and takes the low three bits of each index.
-                let words = match $lanes {
-                    8 => core::array::from_fn(|word| pattern[word]),
-                    _ => core::array::from_fn(|word| 2 * pattern[word / 2] + word as i32 % 2),
-                };
-                let words = I32x8::load(&words).0;
-                let from_other = instructions!(_mm256_cmpgt_epi32(words, _mm256_set1_epi32(7)));
-                let a = instructions!(_mm256_permutevar8x32_epi32($to_bits(self.0), words));
-                let b = instructions!(_mm256_permutevar8x32_epi32($to_bits(other.0), words));
-                Self(instructions!($from_bits(_mm256_blendv_epi8(a, b, from_other))))
+            fn look_up(self, table: &PowerTable) -> Self {
+                let table = I32x8::load(&Lanes::from_fn(|word| table[word].cast_signed())).0;
+                Self(instructions!($from_bits(_mm256_permutevar8x32_epi32(table, $to_bits(self.0)))))
+            }
+            #[inline(always)]
+            fn add_bits(self, other: Self) -> Self {
+                Self(instructions!($from_bits($add_bits($to_bits(self.0), $to_bits(other.0)))))
+            }
+            #[inline(always)]
+            unsafe fn load_spans(first: *const $element, stride: usize) -> Self {
+                // SAFETY: as for `instructions!`, and the caller's promise.
+                Self(unsafe { $load_halves(first.add(stride), first) })
+            }
+            #[inline(always)]
+            unsafe fn store_spans(self, first: *mut $element, stride: usize) {
+                // SAFETY: as for `instructions!`, and the caller's promise.
+                unsafe { $store_halves(first.add(stride), first, self.0) }
             }
             #[inline(always)]
             fn exponent(self) -> Self {
                 let field = instructions!($shift_right::<{ Self::FRACTION_BITS }>($to_bits(self.0)));
                 let field = Self(instructions!($from_bits(field)));
-                field.or(Self::splat(<$element>::ROUNDER)) - Self::pow2_bias()
+                let rounder = <$element>::ROUNDER;
+                field.or(Self::splat(rounder)) - Self::splat(rounder + <$element>::EXPONENT_BIAS)
             }
         }
     };
@@ -224,14 +243,16 @@ floats! {
     F32x8, f32, 8, __m256,
     arithmetic: _mm256_add_ps _mm256_sub_ps _mm256_mul_ps _mm256_div_ps _mm256_fmadd_ps _mm256_max_ps _mm256_min_ps,
     masks: _mm256_cmp_ps _mm256_and_ps _mm256_or_ps _mm256_blendv_ps _mm256_movemask_ps,
-    moves: _mm256_set1_ps _mm256_maskload_ps,
-    bits: _mm256_castps_si256 _mm256_castsi256_ps _mm256_slli_epi32 _mm256_srli_epi32,
+    moves: _mm256_set1_ps _mm256_maskload_ps _mm256_loadu2_m128 _mm256_storeu2_m128,
+    bits: _mm256_castps_si256 _mm256_castsi256_ps _mm256_slli_epi32 _mm256_srli_epi32 _mm256_add_epi32,
+    steps: 8,
 }
 
 floats! {
     F64x4, f64, 4, __m256d,
     arithmetic: _mm256_add_pd _mm256_sub_pd _mm256_mul_pd _mm256_div_pd _mm256_fmadd_pd _mm256_max_pd _mm256_min_pd,
     masks: _mm256_cmp_pd _mm256_and_pd _mm256_or_pd _mm256_blendv_pd _mm256_movemask_pd,
-    moves: _mm256_set1_pd _mm256_maskload_pd,
-    bits: _mm256_castpd_si256 _mm256_castsi256_pd _mm256_slli_epi64 _mm256_srli_epi64,
+    moves: _mm256_set1_pd _mm256_maskload_pd _mm256_loadu2_m128d _mm256_storeu2_m128d,
+    bits: _mm256_castpd_si256 _mm256_castsi256_pd _mm256_slli_epi64 _mm256_srli_epi64 _mm256_add_epi64,
+    steps: 1,
 }

@@ -1,10 +1,12 @@
 //! The AVX-512 back end.
 
 use core::arch::x86_64::*;
+use core::mem::MaybeUninit;
 
-use super::transpose::Pattern;
+use super::element::Real;
+use super::lanes::{Lanes, Pattern};
+use super::vector::{FloatVector, Isa, Kernel, PowerTable, Vector};
 use super::x86::{arithmetic, binary, instructions, spreads, storage};
-use super::{FloatVector, Isa, Kernel, Vector};
 
 cpufeatures::new!(
     features, "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx2", "fma", "bmi1", "bmi2",
@@ -103,43 +105,13 @@ integers! { U8x64, u8, 64, __mmask64, _mm512_set1_epi8, _mm512_mask_loadu_epi8, 
 integers! { I16x32, i16, 32, __mmask32, _mm512_set1_epi16, _mm512_mask_loadu_epi16, _mm512_max_epi16, _mm512_min_epi16, _mm512_cmpeq_epi16_mask }
 integers! { I32x16, i32, 16, __mmask16, _mm512_set1_epi32, _mm512_mask_loadu_epi32, _mm512_max_epi32, _mm512_min_epi32, _mm512_cmpeq_epi32_mask }
 
-/// 2 to the power i/16.
-const SIXTEENTHS: [f64; 16] = [
-    1.0,
-    1.0442737824274138,
-    1.0905077326652577,
-    1.1387886347566916,
-    1.189207115002721,
-    1.241857812073484,
-    1.2968395546510096,
-    1.3542555469368927,
-    core::f64::consts::SQRT_2,
-    1.4768261459394993,
-    1.5422108254079407,
-    1.6104903319492543,
-    1.681792830507429,
-    1.7562521603732995,
-    1.8340080864093424,
-    1.9152065613971474,
-];
-
-/// 2 to the power i/32.
-const THIRTY_SECONDS: [f32; 32] = {
-    let (mut powers, mut i) = ([0.0; 32], 0);
-    while i < 32 {
-        powers[i] = (SIXTEENTHS[i / 2] * [1.0, 1.0218971486541166][i % 2]) as f32;
-        i += 1;
-    }
-    powers
-};
-
 macro_rules! floats {
     (
         $vector:ident, $element:ty, $lanes:literal, $register:ty, $mask:ty,
         arithmetic: $add:ident $sub:ident $mul:ident $div:ident $fma:ident $max:ident $min:ident,
         masks: $compare:ident $blend:ident,
-        moves: $splat:ident $masked_load:ident $masked_store:ident $permute:ident $to_bits:ident,
-        powers: $powers:ident $scale:ident $exponent:ident,
+        moves: $splat:ident $masked_load:ident $masked_store:ident $permute:ident,
+        bits: $to_bits:ident $from_bits:ident $and:ident $shift_left:ident $add_bits:ident $exponent:ident,
     ) => {
         #[derive(Clone, Copy)]
         struct $vector($register);
@@ -147,9 +119,6 @@ macro_rules! floats {
         arithmetic!($vector, $add, $sub, $mul, $div);
 
         impl $vector {
-            /// Two registers' worth: one permute looks a power up, which halves exp's polynomial.
-            const POWERS: &[[$element; $lanes]] = $powers.as_chunks().0;
-
             #[inline(always)]
             fn compare<const PREDICATE: i32>(self, other: Self) -> $mask {
                 instructions!($compare::<PREDICATE>(self.0, other.0))
@@ -174,7 +143,11 @@ macro_rules! floats {
         }
 
         impl FloatVector for $vector {
-            const POW2_STEPS: u8 = $powers.len() as u8;
+            /// One permute looks an entry up in two registers.
+            const POW2_STEPS: u8 = 2 * $lanes;
+            const FUSED: bool = true;
+
+            binary!(and: $and);
 
             #[inline(always)]
             fn mul_add(self, factor: Self, addend: Self) -> Self {
@@ -197,11 +170,19 @@ macro_rules! floats {
                 Self(instructions!($blend(mask, no.0, yes.0)))
             }
             #[inline(always)]
-            fn pow2(n: Self, biased: Self, keep: Option<$mask>) -> Self {
-                let (low, high) = (Self::load(&Self::POWERS[0]), Self::load(&Self::POWERS[1]));
-                let of_fraction = instructions!($permute(low.0, $to_bits(biased.0), high.0));
-                // The instruction scales by 2 to the power floor(n).
-                Self(instructions!($scale(keep.unwrap_or(!0), of_fraction, n.0)))
+            fn steps_to_exponent(self) -> Self {
+                const SHIFT: u32 = <$element>::FRACTION_BITS - $vector::POW2_STEPS.ilog2();
+                Self(instructions!($from_bits($shift_left::<SHIFT>($to_bits(self.0)))))
+            }
+            #[inline(always)]
+            fn look_up(self, table: &PowerTable) -> Self {
+                let low = I32x16::load(&Lanes::from_fn(|word| table[word].cast_signed()));
+                let high = I32x16::load(&Lanes::from_fn(|word| table[16 + word].cast_signed()));
+                Self(instructions!($permute($from_bits(low.0), $to_bits(self.0), $from_bits(high.0))))
+            }
+            #[inline(always)]
+            fn add_bits(self, other: Self) -> Self {
+                Self(instructions!($from_bits($add_bits($to_bits(self.0), $to_bits(other.0)))))
             }
             #[inline(always)]
             fn permute(self, other: Self, pattern: &Pattern) -> Self {
@@ -216,10 +197,10 @@ macro_rules! floats {
                 Self(instructions!($exponent(self.0)))
             }
             #[inline(always)]
-            fn store_partial(self, elements: &mut [$element]) {
-                let within = first_lanes(elements.len());
-                // SAFETY: as for `instructions!`, and only lanes within `elements` are written.
-                unsafe { $masked_store(elements.as_mut_ptr(), within as _, self.0) }
+            fn store_partial(self, slots: &mut [MaybeUninit<$element>]) {
+                let within = first_lanes(slots.len());
+                // SAFETY: as for `instructions!`, and only lanes within `slots` are written.
+                unsafe { $masked_store(slots.as_mut_ptr().cast(), within as _, self.0) }
             }
         }
     };
@@ -229,14 +210,14 @@ floats! {
     F32x16, f32, 16, __m512, __mmask16,
     arithmetic: _mm512_add_ps _mm512_sub_ps _mm512_mul_ps _mm512_div_ps _mm512_fmadd_ps _mm512_max_ps _mm512_min_ps,
     masks: _mm512_cmp_ps_mask _mm512_mask_blend_ps,
-    moves: _mm512_set1_ps _mm512_mask_loadu_ps _mm512_mask_storeu_ps _mm512_permutex2var_ps _mm512_castps_si512,
-    powers: THIRTY_SECONDS _mm512_maskz_scalef_ps _mm512_getexp_ps,
+    moves: _mm512_set1_ps _mm512_mask_loadu_ps _mm512_mask_storeu_ps _mm512_permutex2var_ps,
+    bits: _mm512_castps_si512 _mm512_castsi512_ps _mm512_and_ps _mm512_slli_epi32 _mm512_add_epi32 _mm512_getexp_ps,
 }
 
 floats! {
     F64x8, f64, 8, __m512d, __mmask8,
     arithmetic: _mm512_add_pd _mm512_sub_pd _mm512_mul_pd _mm512_div_pd _mm512_fmadd_pd _mm512_max_pd _mm512_min_pd,
     masks: _mm512_cmp_pd_mask _mm512_mask_blend_pd,
-    moves: _mm512_set1_pd _mm512_mask_loadu_pd _mm512_mask_storeu_pd _mm512_permutex2var_pd _mm512_castpd_si512,
-    powers: SIXTEENTHS _mm512_maskz_scalef_pd _mm512_getexp_pd,
+    moves: _mm512_set1_pd _mm512_mask_loadu_pd _mm512_mask_storeu_pd _mm512_permutex2var_pd,
+    bits: _mm512_castpd_si512 _mm512_castsi512_pd _mm512_and_pd _mm512_slli_epi64 _mm512_add_epi64 _mm512_getexp_pd,
 }

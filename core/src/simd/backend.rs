@@ -2,15 +2,15 @@
 
 use core::fmt;
 
-use super::Kernel;
 use super::portable::Portable;
+use super::vector::Kernel;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
 
 /// An instruction set that this CPU has.
 ///
-/// The free functions use [`Backend::detect`]. Each is also a method here, so that tests,
-/// benchmarks and fuzzers can run every back end.
+/// Calls use [`Backend::detect`] unless they are given another, as by
+/// [`Rows::backend`](crate::Rows::backend).
 ///
 /// ```
 /// # use logitkit_core as logitkit;
@@ -21,7 +21,7 @@ use super::{avx2, avx512};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Backend(Kind);
 
-/// Holding one proves that the CPU has it: only `detect` and `available` hand them out.
+/// Holding one proves that the CPU has it: only the constructors below hand them out.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
     #[cfg(target_arch = "x86_64")]
@@ -41,6 +41,11 @@ impl Backend {
         } else if avx2::is_available() {
             return Self(Kind::Avx2);
         }
+        Self(Kind::Portable)
+    }
+
+    /// The back end that every CPU has. One build gives the same bits with it on every machine.
+    pub const fn portable() -> Self {
         Self(Kind::Portable)
     }
 

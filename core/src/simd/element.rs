@@ -3,7 +3,8 @@
 use core::fmt::Debug;
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::{FloatVector, Isa, MAX_FLOAT_LANES, Vector};
+use super::lanes::MAX_FLOAT_LANES;
+use super::vector::{FloatVector, Isa, Vector};
 
 /// A type of score.
 pub trait Element: Copy + PartialOrd + Debug + Send + Sync + 'static {
@@ -44,6 +45,7 @@ elements! {
 /// A floating-point type of score.
 pub trait Real:
     Element
+    + Default
     + From<u8>
     + From<f32>
     + Into<f64>

@@ -3,6 +3,39 @@
 /// The most lanes that any back end's float vector has.
 pub const MAX_FLOAT_LANES: usize = 16;
 
+/// The source of each lane in a shuffle.
+pub type Pattern = [i32; MAX_FLOAT_LANES];
+
+/// `$count` patterns for the vector `V`, worked out at compile time.
+macro_rules! patterns {
+    ($count:expr, |$choice:ident, $lane:ident| $source:expr) => {
+        &const {
+            let mut patterns = [[0; $crate::simd::MAX_FLOAT_LANES]; $count];
+            let mut at = 0;
+            while at < $count * V::LANES {
+                let ($choice, $lane) = (at / V::LANES, at % V::LANES);
+                patterns[$choice][$lane] = $source as i32;
+                at += 1;
+            }
+            patterns
+        }
+    };
+}
+pub(super) use patterns;
+
+/// Calls `round` log2(`factor`) times.
+#[inline(always)]
+pub fn rounds(factor: usize, mut round: impl FnMut(usize)) {
+    unroll::<{ MAX_FLOAT_LANES.ilog2() as usize }>(
+        #[inline(always)]
+        |index| {
+            if 1 << index < factor {
+                round(index);
+            }
+        },
+    );
+}
+
 /// Calls `step` with each index below `N`, at most 16, in straight-line code.
 ///
 /// An array of vectors stays in registers only if every index is a constant. The compiler gives up

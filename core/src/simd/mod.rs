@@ -1,4 +1,4 @@
-//! The vector back ends: the only code that names an instruction set or needs `unsafe`.
+//! The vector back ends: the only code that names an instruction set.
 //!
 //! An algorithm is a [`Kernel`], written once against the traits in [`vector`]. A back end supplies
 //! those traits' operations and nothing else, and [`Backend::run`] joins the two.
@@ -15,8 +15,9 @@ mod avx2;
 mod avx512;
 mod backend;
 mod element;
-mod in_out;
+mod fold;
 mod lanes;
+mod loops;
 mod one_lane;
 #[cfg(any(
     target_feature = "sse2",
@@ -43,14 +44,15 @@ mod portable {
 
 pub use backend::Backend;
 pub use element::{Element, Real};
-pub use in_out::InOut;
+pub use fold::{fold, fold_each};
 pub use lanes::{Lanes, MAX_FLOAT_LANES, unroll};
+pub use loops::{pipeline, pipeline_over, with_short_loops};
 pub use one_lane::Lane;
 pub use prefetch::{CAN_PREFETCH, prefetch, prefetch_ahead};
 pub(crate) use transpose::with_const_width;
-pub use transpose::{fold, fold_each, load_columns, store_columns};
-pub use vector::{FloatVector, Isa, Kernel, Vector};
-pub use walk::{SPAN, for_each_quad, for_each_row, last_marks, marks};
+pub use transpose::{WIDEST_COLUMNS, load_columns, spread_over_rows, store_columns};
+pub use vector::{FloatVector, Isa, Kernel, PowerTable, Vector};
+pub use walk::{SPAN, for_each_quad, last_marks, marks};
 
 /// False on CPUs without vectors, where code that only pays off in lanes is left out of the flash.
 pub const HAS_VECTORS: bool = <portable::Portable as Isa>::F32::LANES > 1;

@@ -2,7 +2,8 @@
 
 use core::ops::{Add, Div, Mul, Sub};
 
-use super::{Element, FloatVector, Isa, Real, Vector};
+use super::element::{Element, Real};
+use super::vector::{FloatVector, Isa, Vector};
 
 /// The instruction set that every CPU has.
 #[allow(
@@ -100,13 +101,17 @@ impl<T: Real> FloatVector for Lane<T> {
         if mask { yes } else { no }
     }
     #[inline(always)]
-    fn pow2(_: Self, biased: Self, keep: Option<bool>) -> Self {
-        Self(T::from_bits(biased.0.to_bits() << T::FRACTION_BITS)).zero_unless(keep.unwrap_or(true))
+    fn steps_to_exponent(self) -> Self {
+        Self(T::from_bits(self.0.to_bits() << T::FRACTION_BITS))
+    }
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        Self(T::from_bits(self.0.to_bits() & other.0.to_bits()))
     }
     #[inline(always)]
     fn exponent(self) -> Self {
         let field = self.0.to_bits() >> T::FRACTION_BITS;
-        Self(T::from_bits(field | T::ROUNDER.to_bits())) - Self::pow2_bias()
+        Self(T::from_bits(field | T::ROUNDER.to_bits()) - (T::ROUNDER + T::EXPONENT_BIAS))
     }
 }
 

@@ -1,8 +1,11 @@
 //! The portable back end: SSE2, NEON or wasm simd128, as `wide` picks at compile time.
 
+use wide::bytemuck::cast;
 use wide::{f32x4, f64x2, i8x16, i16x8, i32x4, u8x16};
 
-use super::{FloatVector, Isa, Real, Vector, fold};
+use super::element::Real;
+use super::fold::fold;
+use super::vector::{FloatVector, Isa, Vector};
 
 pub struct Portable;
 
@@ -79,38 +82,43 @@ macro_rules! integers {
     };
 }
 
-/// Where one of a pair is NaN, `wide`'s fast maximum and minimum give the first on wasm, the second
-/// on x86 and the NaN on NEON.
-const FIRST_WINS: bool = cfg!(target_family = "wasm");
+/// `wide` does not say what its fast maximum and minimum make of NaN, so these are each CPU's own
+/// instruction, whose manual does: x86 gives the second operand, wasm the first and NEON the NaN.
+macro_rules! extreme {
+    ($method:ident: $x86:ident $wasm:ident $neon:ident) => {
+        #[inline(always)]
+        fn $method(self, other: Self) -> Self {
+            let (a, b) = (cast(self), cast(other));
+            #[cfg(target_arch = "x86")]
+            // SAFETY: this module is compiled only where the target has the instruction.
+            let extreme = unsafe { core::arch::x86::$x86(a, b) };
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: likewise.
+            let extreme = unsafe { core::arch::x86_64::$x86(a, b) };
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: likewise.
+            let extreme = unsafe { core::arch::aarch64::$neon(a, b) };
+            #[cfg(target_arch = "wasm32")]
+            let extreme = core::arch::wasm32::$wasm(b, a);
+            cast(extreme)
+        }
+    };
+}
 
 macro_rules! floats {
-    ($vector:ty, $element:ty, $lanes:literal) => {
+    ($vector:ty, $element:ty, $lanes:literal, max: [$($max:ident)*], min: [$($min:ident)*]) => {
         impl Vector for $vector {
             common!($element, $lanes);
+            extreme!(fast_max: $($max)*);
+            extreme!(fast_min: $($min)*);
 
             #[inline(always)]
-            fn fast_max(self, other: Self) -> Self {
-                if FIRST_WINS {
-                    Self::fast_max(other, self)
-                } else {
-                    Self::fast_max(self, other)
-                }
-            }
-            #[inline(always)]
-            fn fast_min(self, other: Self) -> Self {
-                if FIRST_WINS {
-                    Self::fast_min(other, self)
-                } else {
-                    Self::fast_min(self, other)
-                }
-            }
-            #[inline(always)]
             fn spread_max(self) -> Self {
-                fold(self, Self::fast_max)
+                fold(self, Vector::fast_max)
             }
             #[inline(always)]
             fn spread_min(self) -> Self {
-                fold(self, Self::fast_min)
+                fold(self, Vector::fast_min)
             }
             #[inline(always)]
             fn unordered(self, other: Self) -> Self {
@@ -144,21 +152,25 @@ macro_rules! floats {
                 self & keep
             }
             #[inline(always)]
-            fn pow2(_: Self, biased: Self, keep: Option<Self>) -> Self {
-                let power = Self::from_bits(biased.to_bits() << <$element>::FRACTION_BITS);
-                keep.map_or(power, |keep| power & keep)
+            fn steps_to_exponent(self) -> Self {
+                Self::from_bits(self.to_bits() << <$element>::FRACTION_BITS)
+            }
+            #[inline(always)]
+            fn and(self, other: Self) -> Self {
+                self & other
             }
             #[inline(always)]
             fn exponent(self) -> Self {
                 let field = Self::from_bits(self.to_bits() >> <$element>::FRACTION_BITS);
-                (field | Self::splat(<$element>::ROUNDER)) - Self::pow2_bias()
+                let rounder = <$element>::ROUNDER;
+                (field | Self::splat(rounder)) - Self::splat(rounder + <$element>::EXPONENT_BIAS)
             }
         }
     };
 }
 
-floats!(f32x4, f32, 4);
-floats!(f64x2, f64, 2);
+floats!(f32x4, f32, 4, max: [_mm_max_ps f32x4_pmax vmaxq_f32], min: [_mm_min_ps f32x4_pmin vminq_f32]);
+floats!(f64x2, f64, 2, max: [_mm_max_pd f64x2_pmax vmaxq_f64], min: [_mm_min_pd f64x2_pmin vminq_f64]);
 integers!(i8x16, i8, 16);
 integers!(u8x16, u8, 16);
 integers!(i16x8, i16, 8);

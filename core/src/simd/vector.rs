@@ -1,9 +1,14 @@
 //! What a kernel may ask of a back end.
 
+use core::mem::MaybeUninit;
 use core::ops::{Add, Div, Mul, Sub};
 
-use super::transpose::Pattern;
-use super::{Element, Lanes, Real, fold};
+use super::element::{Element, Real};
+use super::lanes::{Lanes, Pattern};
+use crate::invariant::Assured;
+
+/// The table of [`FloatVector::look_up`], in 32-bit words: two of the widest vectors.
+pub type PowerTable = [u32; 32];
 
 /// An algorithm with its arguments, ready to run on any instruction set.
 pub trait Kernel {
@@ -42,7 +47,7 @@ pub trait Vector: Copy {
     fn splat(value: Self::Element) -> Self;
     fn load(lanes: &Self::Array) -> Self;
     fn to_array(self) -> Self::Array;
-    /// The greater of each pair. NaN where `other` is; anything where only `self` is.
+    /// The greater of each pair. NaN where `other` is; NaN or `other` where only `self` is.
     fn fast_max(self, other: Self) -> Self;
     /// The lesser of each pair, likewise.
     fn fast_min(self, other: Self) -> Self;
@@ -85,7 +90,7 @@ pub trait Vector: Copy {
     #[inline(always)]
     fn body(elements: &[Self::Element]) -> &[Self::Array] {
         let before_last = elements.len().saturating_sub(1);
-        Lanes::split(elements.get(..before_last).unwrap_or_default())
+        Lanes::split(elements.get(..before_last).assured())
     }
 }
 
@@ -97,8 +102,12 @@ pub trait FloatVector:
     + Mul<Output = Self>
     + Div<Output = Self>
 {
-    /// [`Self::pow2`] takes multiples of one over this.
+    /// Into how many steps a table cuts each power of two.
     const POW2_STEPS: u8 = 1;
+    /// Whether [`Self::mul_add`] is sure to round only once.
+    const FUSED: bool = false;
+    /// A shuffle is one cheap instruction if it stays within spans of so many lanes.
+    const SHUFFLE_LANES: usize = Self::LANES;
 
     /// `self * factor + addend`, rounded once where the back end has the instruction.
     fn mul_add(self, factor: Self, addend: Self) -> Self;
@@ -114,18 +123,22 @@ pub trait FloatVector:
     fn not_at_most(self, other: Self) -> Self::Mask;
     fn both(a: Self::Mask, b: Self::Mask) -> Self::Mask;
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
-    /// 2 to the power `n`, but 0 where `keep` says no. `biased` is `n + pow2_bias()`.
-    fn pow2(n: Self, biased: Self, keep: Option<Self::Mask>) -> Self;
+    /// Shifts a count of steps in the low bits up, until its whole part fills the exponent field.
+    fn steps_to_exponent(self) -> Self;
+    /// The entry for the fraction of a count of steps. Only a back end with several steps has this.
+    #[inline(always)]
+    fn look_up(self, _table: &PowerTable) -> Self {
+        Self::zero()
+    }
+    /// The sum of the bits, as integers. Likewise.
+    #[inline(always)]
+    fn add_bits(self, _other: Self) -> Self {
+        self
+    }
+    /// The bits that are set in both.
+    fn and(self, other: Self) -> Self;
     /// `floor(log2(self))` of a positive normal number.
     fn exponent(self) -> Self;
-
-    /// Adding this rounds a small number to a step of [`Self::pow2`], and leaves its count of
-    /// steps, with the exponent field's bias, in the low bits.
-    #[inline(always)]
-    fn pow2_bias() -> Self {
-        let steps = Self::Element::from(Self::POW2_STEPS);
-        Self::splat(Self::Element::ROUNDER / steps + Self::Element::EXPONENT_BIAS)
-    }
 
     /// Lane `i` of the result is lane `pattern[i]` of `self` followed by `other`. The pattern must
     /// be a constant, for which the compiler picks the instructions.
@@ -150,23 +163,35 @@ pub trait FloatVector:
         self.shuffle(other, pattern)
     }
 
-    /// Stores the first lanes in fewer than `LANES` elements.
+    /// Loads each span of [`Self::SHUFFLE_LANES`] from `stride` elements after the one before.
+    ///
+    /// # Safety
+    ///
+    /// All those elements must be readable.
     #[inline(always)]
-    fn store_partial(self, elements: &mut [Self::Element]) {
-        for (lane, &value) in self.to_array().as_ref().iter().enumerate() {
-            if let Some(element) = elements.get_mut(lane) {
-                *element = value;
-            }
-        }
+    unsafe fn load_spans(first: *const Self::Element, _stride: usize) -> Self {
+        // SAFETY: the caller's promise, and an array is aligned as its elements are.
+        Self::load(unsafe { &*first.cast() })
     }
 
-    /// The inverse of [`Vector::load_last`].
+    /// The inverse of [`Self::load_spans`].
+    ///
+    /// # Safety
+    ///
+    /// All those elements must be writable.
     #[inline(always)]
-    fn store_last(self, elements: &mut [Self::Element]) {
-        match elements.len().checked_sub(Self::LANES) {
-            // SAFETY: as in `load_last`.
-            Some(start) => unsafe { *elements.as_mut_ptr().add(start).cast() = self.to_array() },
-            None => self.store_partial(elements),
+    unsafe fn store_spans(self, first: *mut Self::Element, _stride: usize) {
+        // SAFETY: as in `load_spans`.
+        unsafe { first.cast::<Self::Array>().write(self.to_array()) }
+    }
+
+    /// Stores the first lanes in fewer than `LANES` slots.
+    #[inline(always)]
+    fn store_partial(self, slots: &mut [MaybeUninit<Self::Element>]) {
+        for (lane, &value) in self.to_array().as_ref().iter().enumerate() {
+            if let Some(slot) = slots.get_mut(lane) {
+                slot.write(value);
+            }
         }
     }
 
@@ -180,7 +205,7 @@ pub trait FloatVector:
         };
         // A window that ends `fresh` places past the middle has that many ones, in its last lanes.
         let ramp = Self::Element::ZEROS_THEN_ONES;
-        let window = ramp.get(..ramp.len() / 2 + fresh).unwrap_or_default();
+        let window = ramp.get(..ramp.len() / 2 + fresh).assured();
         Self::load_last(window, 0.into()).equal(Self::one())
     }
 
@@ -203,7 +228,7 @@ pub trait FloatVector:
     /// The greatest lane, or NaN if any is.
     #[inline(always)]
     fn reduce_max(self) -> Self::Element {
-        fold(self, Self::max).first()
+        super::fold::fold(self, Self::max).first()
     }
 
     #[inline(always)]

@@ -1,6 +1,9 @@
 //! Ways through a slice, for passes that may see an element twice or in any order.
 
-use super::{Element, Lanes, Vector, unroll};
+use super::element::Element;
+use super::lanes::{Lanes, unroll};
+use super::vector::Vector;
+use crate::invariant::Assured;
 
 /// How many elements one word of [`marks`] covers.
 pub const SPAN: usize = 64;
@@ -18,9 +21,7 @@ pub fn for_each_quad<V: Vector>(elements: &[V::Element], mut visit: impl FnMut([
         // Stepping back to a vector's boundary keeps each load within one cache line.
         let misalignment = elements.as_ptr().addr() % size_of::<V>() / size_of::<V::Element>();
         let start = quad - if len > 8 * quad { misalignment } else { 0 };
-        let middle = V::body(elements.get(start..).unwrap_or_default())
-            .as_chunks()
-            .0;
+        let middle = V::body(elements.get(start..).assured()).as_chunks().0;
         for [a, b, c, d] in middle {
             visit([V::load(a), V::load(b), V::load(c), V::load(d)]);
         }
@@ -68,24 +69,4 @@ pub fn last_marks<V: Vector>(elements: &[V::Element], test: impl Fn(V) -> V::Mas
         marks |= V::bits(test(V::load(lanes))) << (index * V::LANES);
     }
     (0, marks)
-}
-
-/// Visits the first `LANES` rows, if there are that many, in straight-line code.
-#[inline(always)]
-pub fn for_each_row<V: Vector>(
-    elements: &[V::Element],
-    width: usize,
-    mut visit: impl FnMut(usize, &[V::Element]),
-) {
-    if elements.len() / V::LANES >= width {
-        V::Array::unroll(
-            #[inline(always)]
-            |row| {
-                // SAFETY: there are `LANES` rows, and `row` is one of them.
-                visit(row, unsafe {
-                    elements.get_unchecked(row * width..).get_unchecked(..width)
-                });
-            },
-        );
-    }
 }

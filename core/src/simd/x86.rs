@@ -73,11 +73,11 @@ macro_rules! spreads {
     (floats) => {
         #[inline(always)]
         fn spread_max(self) -> Self {
-            super::fold(self, Self::fast_max)
+            super::fold::fold(self, Self::fast_max)
         }
         #[inline(always)]
         fn spread_min(self) -> Self {
-            super::fold(self, Self::fast_min)
+            super::fold::fold(self, Self::fast_min)
         }
     };
 }

@@ -1,136 +1,231 @@
 //! The formulas, each written once for every layout.
 //!
-//! Each takes the rows' maxima, which may be -inf. Only [`rest`] takes +inf.
+//! With `m` a row's maximum, a score's term is `e^((x - m) / t)`, or that times any number that the
+//! whole row shares.
+//!
+//! - Softmax is a term over the sum of terms: [`Scale`].
+//! - The rest is the sum of all terms but one greatest, over that one: [`Rest`].
+//! - Logsumexp is `m / t + ln(1 + rest)`, and log-softmax `(x - m) / t - ln(1 + rest)`: [`Logs`].
 
-use core::cell::Cell;
+use core::hint::black_box;
 
-use super::layout::{Layout, Row};
-use crate::math::{Temperature, exp, exp_factors, floor_of_factors, ln_1p};
-use crate::simd::{Element, FloatVector, InOut, Lane, Real, Vector, prefetch_ahead};
+use crate::math::{Exp, FURTHEST_SHIFT, RUN, Range, RunSum, Temperature, exp, ln_1p};
+use crate::simd::{
+    Element, FloatVector, Lane, MAX_FLOAT_LANES, Real, Vector, fold, for_each_quad, pipeline_over,
+    unroll,
+};
+use crate::view::Draft;
 
-/// Writes `exp((score - max) / t)` over its sum.
-#[inline(always)]
-pub fn softmax<V: FloatVector>(
-    mut rows: impl Layout<V>,
-    mut io: InOut<V::Element>,
-    max: V,
-    temperature: Temperature<V::Element>,
-) {
-    let sum = rows.replace_and_sum(
-        &mut io,
-        finite(max),
-        #[inline(always)]
-        |score, max| exp(score - max, temperature),
-    );
-    // Only the sum of a fully masked row is below 1, and its zeros must not become 0 / 0.
-    let factor = V::one() / V::one().fast_max(sum);
-    rows.write(
-        io,
-        [factor],
-        #[inline(always)]
-        |term, [factor]| term * factor,
-    );
+/// A short row has at most a [`RUN`] of vectors, and so at most `2^SHORT` scores.
+pub const SHORT: i16 = (RUN * MAX_FLOAT_LANES).ilog2() as i16;
+/// A long row has up to `2^LONG`, which is the docs' limit of about 10^10.
+pub const LONG: i16 = 33;
+
+/// Turns terms into probabilities.
+#[derive(Clone, Copy)]
+pub struct Scale<V> {
+    /// Terms below this get 0. Being a share of the sum, it drops the same ones at any shift.
+    pub least: V,
+    pub factor: V,
 }
 
-/// [`softmax`] in one pass, given the [`rest`].
-#[inline(always)]
-pub fn softmax_given_rest<V: FloatVector>(
-    rows: impl Layout<V>,
-    io: InOut<V::Element>,
-    [max, rest]: [V; 2],
-    temperature: Temperature<V::Element>,
-) {
-    let reached = Cell::new(io.input().as_ptr());
-    rows.write(
-        io,
-        [finite(max), V::one() / (V::one() + rest)],
-        #[inline(always)]
-        |score, [max, factor]| {
-            // Only rows that have outgrown the caches come here.
-            prefetch_ahead(reached.replace(reached.get().wrapping_add(V::LANES)));
-            exp(score - max, temperature) * factor
-        },
-    );
+impl<V: FloatVector> Scale<V> {
+    /// For the terms of a row of up to `2^bits` that add up to `sum`.
+    #[inline(always)]
+    pub fn over(sum: V, bits: i16) -> Self {
+        if !V::FUSED {
+            // With no shift, the greatest term is 1 and the negligible ones are 0.
+            let (least, factor) = (V::zero(), V::one() / V::one().fast_max(sum));
+            return Self { least, factor };
+        }
+        // Only a fully masked row has a sum of 0.
+        let sum = V::splat(Range::above_floor()).fast_max(sum);
+        let factor = V::one() / sum;
+        let above_floor = V::splat(Range::least_sum(bits)).fast_max(sum);
+        Self {
+            least: above_floor * V::splat(Range::negligible(bits)),
+            // A lone term times its inverse can fall just short of 1. This makes it reach or pass it.
+            factor: factor.mul_add(V::one() - sum * factor, factor),
+        }
+    }
+
+    #[inline(always)]
+    pub fn apply(self, term: V) -> V {
+        match V::FUSED {
+            true => self.apply_to_all(term.zero_unless(term.not_below(self.least))),
+            false => self.apply_to_all(term),
+        }
+    }
+
+    /// [`Self::apply`] where no term needs dropping.
+    #[inline(always)]
+    pub fn apply_to_all(self, term: V) -> V {
+        match V::FUSED {
+            true => V::one().fast_min(term * self.factor),
+            false => term * self.factor,
+        }
+    }
 }
 
-/// Writes `(score - max) / t - ln(1 + rest)`.
+/// Drafts the terms of a row's next run and returns their sum. It shows `watch` their scores.
 #[inline(always)]
-pub fn log_softmax_given_rest<V: FloatVector>(
-    rows: impl Layout<V>,
-    io: InOut<V::Element>,
-    [max, rest]: [V; 2],
-    temperature: Temperature<V::Element>,
-) {
-    // Halving first keeps a gap finite that only the temperature brings back into range.
-    let half = V::splat(0.5.into());
-    let scale = V::splat(temperature.inverse * 2.into());
-    rows.write(
-        io,
-        [finite(max) * half, ln_1p(rest)],
-        #[inline(always)]
-        |score, [half_max, log_sum]| score.mul_sub(half, half_max).mul_sub(scale, log_sum),
-    );
-}
-
-/// The sum of `exp((score - max) / t)` over all of a row's scores but one greatest.
-///
-/// That one's term is 1, beside which the others could vanish. So the scores that tie for the
-/// maximum are counted, not added.
-#[inline(always)]
-pub fn rest<V: FloatVector, L: Layout<V>>(
-    rows: &L,
-    scores: &[V::Element],
-    max: V,
-    temperature: Temperature<V::Element>,
+pub fn draft_run<V: FloatVector, const ZEROS: bool>(
+    draft: &mut Draft<V>,
+    exp: &Exp<V, ZEROS>,
+    mut watch: impl FnMut(V),
 ) -> V {
-    let [lower, ties] = rows.sums(
-        scores,
-        finite(max),
+    let mut sum = RunSum::new();
+    draft.next_run(
         #[inline(always)]
-        |[lower, ties], score, max| {
-            let is_lower = max.not_at_most(score);
-            let [power, fraction] = exp_factors(score - max, temperature);
-            [
-                V::select(is_lower, power.mul_add(fraction, lower), lower),
-                V::select(is_lower, ties, ties + V::one()),
-            ]
+        |scores| {
+            watch(scores);
+            exp.round(scores)
         },
+        #[inline(always)]
+        |rounded| exp.split(rounded),
+        #[inline(always)]
+        |split| sum.pass(exp.finish(split)),
     );
-    // A sum no greater than masked scores and padding could make is 0.
-    let terms = V::Element::from_count(scores.len() / L::ROWS + V::LANES);
-    let lower = lower.zero_unless(lower.not_below(V::splat(terms * floor_of_factors())));
-    lower + (ties - V::one()).fast_max(V::zero())
+    sum.value()
 }
 
-/// The [`rest`] of a block of a row whose maximum lies in another block, so that an error relative
-/// to `1 + rest` will do. And the maximum of `next`, no longer a block, whose loads hide behind the
-/// arithmetic.
+/// The terms of a row of `width` in lanes that add up to their sum, given the sums of its `body` and
+/// its `last` vector.
 #[inline(always)]
-pub fn rough_rest_and_next_max<V: FloatVector>(
-    scores: &[V::Element],
-    max: V,
-    next: &[V::Element],
-    temperature: Temperature<V::Element>,
-) -> [V; 2] {
-    let mut next_max = V::load_last(next, Element::LOWEST);
-    let (ahead, last, mut place) = (V::body(next), next_max.to_array(), 0);
-    let [sum] = Row::load(scores, scores.len()).sums(
-        scores,
-        finite(max),
-        #[inline(always)]
-        |[sum], score, max| {
-            next_max = next_max.fast_max(V::load(ahead.get(place).unwrap_or(&last)));
-            prefetch_ahead(ahead.as_ptr().wrapping_add(place));
-            place += 1;
-            let [power, fraction] = exp_factors(score - max, temperature);
-            [power.mul_add(fraction, sum)]
-        },
-    );
-    [V::zero().fast_max(sum - V::one()), next_max.spread_max()]
+pub fn lane_sums<V: FloatVector>(body: V, last: V, width: usize) -> V {
+    body + last.zero_unless(V::beyond_body(width))
+}
+
+/// [`lane_sums`] folded, in every lane.
+#[inline(always)]
+pub fn row_sum<V: FloatVector>(body: V, last: V, width: usize) -> V {
+    fold(lane_sums(body, last, width), V::add)
+}
+
+/// Sums the terms of all scores but the greatest in each lane, beside which they could vanish.
+///
+/// Each lane holds its best score back, and whichever of that and a newcomer loses is added.
+pub struct Rest<V> {
+    pub best: V,
+}
+
+impl<V: FloatVector> Rest<V> {
+    /// Starts a row that lies along the lanes, from the part of its last vector beyond its body.
+    #[inline(always)]
+    pub fn from_last(row: &[V::Element]) -> Self {
+        let last = V::load_last(row, Element::LOWEST);
+        let best = V::select(V::beyond_body(row.len()), last, V::splat(Element::LOWEST));
+        Self { best }
+    }
+
+    /// Takes in the vectors that `load` makes of a run, and returns the sum of the losers' terms.
+    #[inline(always)]
+    pub fn add_run<C>(&mut self, run: &[C], load: impl Fn(&C) -> V, exp: &Exp<V, false>) -> V {
+        let mut sum = RunSum::new();
+        pipeline_over::<V, _, _, _>(
+            run,
+            #[inline(always)]
+            |lanes| {
+                let scores = load(lanes);
+                let losers = self.best.fast_min(scores);
+                self.best = scores.fast_max(self.best);
+                exp.round(losers)
+            },
+            #[inline(always)]
+            |rounded| exp.split(rounded),
+            #[inline(always)]
+            |split| sum.add_product(exp.factors(split)),
+        );
+        sum.value()
+    }
+
+    /// Where the lanes belong to one row: adds the terms of those that have not reached its `max` to
+    /// the `losers`, and marks the others with a 1.
+    #[inline(always)]
+    pub fn release(self, losers: V, max: V, exp: &Exp<V, false>) -> [V; 2] {
+        let below = max.not_at_most(self.best);
+        [
+            losers + exp.term(self.best).zero_unless(below),
+            V::select(below, V::zero(), V::one()),
+        ]
+    }
+
+    /// A sum of `count` terms, or 0 if masked scores and padding alone could have made it.
+    #[inline(always)]
+    pub fn unless_masked(sum: V, count: usize) -> V {
+        let floors = V::Element::from_count(count + V::LANES) * Range::above_floor();
+        sum.zero_unless(sum.not_below(V::splat(floors)))
+    }
+
+    /// The rest, given that of the scores `below` the maximum and how many are `at_max`.
+    #[inline(always)]
+    pub fn with_ties(below: V, at_max: V) -> V {
+        below + (at_max - V::one()).fast_max(V::zero())
+    }
+}
+
+/// A row's maximum and its rest.
+#[derive(Clone, Copy)]
+pub struct Sums<V> {
+    pub max: V,
+    pub rest: V,
+}
+
+impl<V: FloatVector> Sums<V> {
+    #[inline(always)]
+    pub fn logs(self) -> Logs<V> {
+        let (max, log_sum) = (self.max, ln_1p(self.rest));
+        Logs { max, log_sum }
+    }
+}
+
+/// A row's maximum and `ln(1 + rest)`.
+#[derive(Clone, Copy)]
+pub struct Logs<V> {
+    pub max: V,
+    pub log_sum: V,
+}
+
+impl<V: FloatVector> Logs<V> {
+    #[inline(always)]
+    pub fn splat(logs: Logs<Lane<V::Element>>) -> Self {
+        let (max, log_sum) = (V::splat(logs.max.0), V::splat(logs.log_sum.0));
+        Self { max, log_sum }
+    }
+
+    #[inline(always)]
+    pub fn first(self) -> Logs<Lane<V::Element>> {
+        Logs {
+            max: Lane(self.max.first()),
+            log_sum: Lane(self.log_sum.first()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn logsumexp(self, temperature: Temperature<V::Element>) -> V {
+        self.max * V::splat(temperature.inverse) + self.log_sum
+    }
+
+    /// What [`Self::log_softmax`] needs of the row. Halving first keeps a gap finite that only the
+    /// temperature brings back into range.
+    #[inline(always)]
+    pub fn offsets(self) -> [V; 2] {
+        [finite(self.max) * V::splat(0.5.into()), self.log_sum]
+    }
+
+    #[inline(always)]
+    pub fn log_softmax(
+        score: V,
+        [half_max, log_sum]: [V; 2],
+        temperature: Temperature<V::Element>,
+    ) -> V {
+        let half_gap = score.mul_sub(V::splat(0.5.into()), half_max);
+        half_gap.mul_sub(V::splat(temperature.inverse * 2.into()), log_sum)
+    }
 }
 
 /// Logsumexp of two scores.
-pub fn logaddexp_of<T: Real>(a: T, b: T) -> T {
+pub fn logaddexp<T: Real>(a: T, b: T) -> T {
     let (max, min) = if a > b { (a, b) } else { (b, a) };
     // Equal infinities are no gap apart, though their difference is NaN.
     let gap = Lane(min - max).zero_unless(a != b);
@@ -139,6 +234,88 @@ pub fn logaddexp_of<T: Real>(a: T, b: T) -> T {
 
 /// Lifts the maximum of a fully masked row off -inf, so that its gaps are -inf and not NaN.
 #[inline(always)]
-fn finite<V: FloatVector>(max: V) -> V {
-    max.fast_max(V::splat(Real::MIN))
+pub fn finite<V: FloatVector>(max: V) -> V {
+    V::splat(Real::MIN).fast_max(max)
+}
+
+/// Whether any lane is +inf.
+#[inline(always)]
+pub fn any_infinite<V: FloatVector>(max: V) -> bool {
+    V::bits(max.equal(V::splat(Element::HIGHEST))) != 0
+}
+
+/// In a row that holds +inf, makes that 0 and other numbers -inf, which has the same softmax.
+#[inline(always)]
+pub fn below_infinity<V: FloatVector>(scores: V) -> V {
+    let infinity = V::splat(Element::HIGHEST);
+    V::select(scores.equal(infinity), V::zero(), scores - infinity)
+}
+
+/// Lanes among which is the greatest score. A NaN is passed over, or leaves its lane NaN.
+#[inline(always)]
+pub fn lane_maxima<V: FloatVector>(scores: &[V::Element]) -> V {
+    let lowest = V::splat(Element::LOWEST);
+    if V::LANES == 1 || scores.len() <= 4 * V::LANES {
+        let mut maxima = V::load_last(scores, Element::LOWEST).fast_max(lowest);
+        for lanes in V::body(scores) {
+            maxima = V::load(lanes).fast_max(maxima);
+        }
+        return maxima;
+    }
+    let mut maxima = [lowest; 4];
+    for_each_quad(
+        scores,
+        #[inline(always)]
+        |quad: [V; 4]| {
+            unroll::<4>(
+                #[inline(always)]
+                |index| maxima[index] = quad[index].fast_max(maxima[index]),
+            );
+        },
+    );
+    let [a, b, c, d] = maxima;
+    a.fast_max(b).fast_max(c.fast_max(d))
+}
+
+/// The lane maxima of a row's start and its last vector: a guess at its maximum. The longer the row,
+/// the further that may lie above a few scores, and the less it costs to look at more.
+#[inline(always)]
+pub fn sample_maxima<V: FloatVector>(row: &[V::Element]) -> V {
+    let start = row
+        .get(..(row.len() / 32).clamp(V::LANES, 4096))
+        .unwrap_or(row);
+    V::load_last(row, Element::LOWEST).fast_max(lane_maxima(start))
+}
+
+/// A score to place the shift by: about the greatest of a `sample`, or below it.
+///
+/// Most rows have theirs near 0. A constant will do for those, and exp need not wait for the fold.
+#[inline(always)]
+pub fn guess<V: FloatVector>(sample: V, width: usize, temperature: Temperature<V::Element>) -> V {
+    let doubling = V::splat(temperature.doubling);
+    let (low, high) = (
+        doubling * V::splat((-4.0).into()),
+        doubling * V::splat(32.into()),
+    );
+    if width < 8192 && V::bits(sample.not_below(low)) != 0 && V::bits(sample.not_at_most(high)) == 0
+    {
+        return low;
+    }
+    // This keeps the choice a branch, which the CPU can run ahead of.
+    black_box(());
+    sample.spread_max()
+}
+
+/// A shift that puts the `guess` at `2^height`, and the score that a row of up to `2^bits` must not
+/// pass with it.
+#[inline(always)]
+pub fn shift_for<V: FloatVector>(
+    guess: V,
+    bits: i16,
+    temperature: Temperature<V::Element>,
+) -> Option<(Exp<V, false>, V)> {
+    /// As low as leaves a short row its least sum.
+    const HEIGHT: i16 = -16;
+    let exp = Exp::placing(guess, HEIGHT, FURTHEST_SHIFT, temperature)?;
+    Some((exp, exp.score_at(Range::<V::Element>::highest(bits))))
 }

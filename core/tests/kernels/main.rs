@@ -9,7 +9,9 @@ mod quantized_oracle;
 mod real;
 mod running;
 mod select;
+mod settings;
 mod shapes;
+mod shifts;
 mod special;
 #[cfg(unix)]
 mod unmapped;

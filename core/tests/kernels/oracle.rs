@@ -49,6 +49,7 @@ pub struct Oracle {
     gaps: Vec<f64>,
     /// `exp` of each gap.
     terms: Vec<f64>,
+    /// The maximum over the temperature.
     max: f64,
     /// The sum of all terms but one top.
     rest: f64,
@@ -73,7 +74,7 @@ impl Oracle {
             .map(|index| gaps[index])
             .fold(f64::NEG_INFINITY, f64::max);
         Self {
-            max,
+            max: max / t,
             rest: exact_sum(others().map(|index| terms[index])),
             lead: if lead.is_finite() { lead } else { 0.0 },
             epsilon: if t == 1.0 { T::EPS } else { 2.0 * T::EPS },
@@ -129,7 +130,7 @@ impl Oracle {
     pub fn check_logsumexp<T: Precision>(&self, found: T, context: &str) {
         let (found, above_max) = (found.wide(), self.rest.ln_1p());
         let right = self.max + above_max;
-        let allowed = if above_max == 0.0 {
+        let allowed = if above_max == 0.0 && self.epsilon == T::EPS {
             0.0
         } else {
             (self.max.abs() + (16.0 + self.lead) * above_max) * self.epsilon

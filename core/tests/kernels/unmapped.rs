@@ -16,10 +16,10 @@ use region::{Allocation, Protection};
 use crate::inputs::{from_fn, sprinkled, uniform, words};
 use crate::oracle::Precision;
 
-crate::for_both_floats!(one_row, matrices, top_k);
+crate::for_both_floats!(one_row, long_rows, matrices, top_k);
 
 /// More than any buffer here needs, and a whole number of pages of any size.
-const ROOM: usize = 1 << 18;
+const ROOM: usize = 1 << 26;
 
 #[derive(Clone, Copy)]
 enum Edge {
@@ -74,7 +74,7 @@ fn on_each_back_end(mut test: impl FnMut(Backend, &mut [Fenced; 3])) {
 
 /// Every tail of an unrolled loop of the widest vectors, then either side of the blocks of long rows.
 fn lengths() -> impl Iterator<Item = usize> {
-    let blocks = [512, 1024, 2048, 4096, 8192];
+    let blocks = [512, 544, 1024, 2048, 4096, 8192];
     (0..=272).chain(
         blocks
             .into_iter()
@@ -84,15 +84,25 @@ fn lengths() -> impl Iterator<Item = usize> {
 
 /// The length and width of matrices with no, one and two groups of rows, whole or not.
 fn shapes() -> impl Iterator<Item = (usize, usize)> {
-    let narrow = (1..=18).flat_map(|width| (0..=33).map(move |rows| (rows * width, width)));
-    let widths = (19..=66).chain([127, 128, 129, 255, 256, 257]);
-    narrow.chain(widths.flat_map(|width| [1, 3, 16, 17].map(|rows| (rows * width, width))))
+    let narrow = (1..=18).flat_map(|width| {
+        (0..=33)
+            .chain([129, 257])
+            .map(move |rows| (rows * width, width))
+    });
+    let widths = (19..=66).chain([127, 128, 129, 255, 256, 257, 511, 512, 513]);
+    narrow.chain(widths.flat_map(|width| [1, 3, 16, 17, 65].map(|rows| (rows * width, width))))
 }
 
 /// Ordinary scores, and those that take the kernels' other paths.
-fn rows_of<T: Precision>(len: usize) -> [Vec<T>; 3] {
+fn rows_of<T: Precision>(len: usize) -> [Vec<T>; 4] {
+    let rises_late = from_fn(len, |index| if index == len * 3 / 4 { 200.0 } else { 0.0 });
     let ends_in_infinity = from_fn(len, |index| 1.0 / (len - 1 - index) as f64);
-    [uniform(len, 8.0), sprinkled(len, 20), ends_in_infinity]
+    [
+        uniform(len, 8.0),
+        sprinkled(len, 20),
+        ends_in_infinity,
+        rises_late,
+    ]
 }
 
 #[test]
@@ -110,26 +120,43 @@ fn the_byte_past_each_edge_is_forbidden() {
 }
 
 fn one_row<T: Precision>() {
-    on_each_back_end(|backend, [a, b, _]| {
-        for row in lengths().flat_map(rows_of::<T>) {
-            let scores = &*a.hold(&row);
-            backend.logsumexp(scores);
-            backend.running_logsumexp(scores);
-            for t in [1.0, 0.7].map(T::of) {
-                backend.softmax_with_temperature(b.hold(&row), t).unwrap();
-                backend
-                    .log_softmax_with_temperature(b.hold(&row), t)
-                    .unwrap();
-                let output = b.hold(&row);
-                backend
-                    .softmax_into_with_temperature(scores, t, output)
-                    .unwrap();
-                backend
-                    .log_softmax_into_with_temperature(scores, t, output)
-                    .unwrap();
-            }
+    on_each_back_end(|backend, rooms| single_rows::<T>(backend, rooms, lengths()));
+}
+
+/// Past 16 MiB, softmax keeps no terms.
+fn long_rows<T: Precision>() {
+    let uncached = (16 << 20) / size_of::<T>() + 3;
+    for edge in [Edge::Start, Edge::End] {
+        let rooms = &mut [edge; 3].map(Fenced::new);
+        for backend in Backend::available() {
+            single_rows::<T>(backend, rooms, [40_001, uncached].into_iter());
         }
-    });
+    }
+}
+
+fn single_rows<T: Precision>(
+    backend: Backend,
+    [a, b, _]: &mut [Fenced; 3],
+    lengths: impl Iterator<Item = usize>,
+) {
+    for row in lengths.flat_map(rows_of::<T>) {
+        let scores = &*a.hold(&row);
+        backend.logsumexp(scores);
+        backend.running_logsumexp(scores);
+        for t in [1.0, 0.7].map(T::of) {
+            backend.softmax_with_temperature(b.hold(&row), t).unwrap();
+            backend
+                .log_softmax_with_temperature(b.hold(&row), t)
+                .unwrap();
+            let output = b.hold(&row);
+            backend
+                .softmax_into_with_temperature(scores, t, output)
+                .unwrap();
+            backend
+                .log_softmax_into_with_temperature(scores, t, output)
+                .unwrap();
+        }
+    }
 }
 
 fn matrices<T: Precision>() {

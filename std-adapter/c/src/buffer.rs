@@ -1,5 +1,6 @@
 //! From C's pointers to Rust's slices and references. All the pointer checks are here.
 
+use core::mem::MaybeUninit;
 use core::slice;
 
 use crate::status::{Failure, Status};
@@ -36,6 +37,17 @@ pub unsafe fn output_beside<'a, T, U>(
     unsafe { output(start, len) }
 }
 
+/// Like [`output_beside`], for results: C need not have initialised their memory.
+#[inline(always)]
+pub unsafe fn slots_beside<'a, T, U>(
+    other: &[U],
+    start: *mut T,
+    len: usize,
+) -> Result<&'a mut [MaybeUninit<T>], Failure> {
+    // SAFETY: the caller's promise.
+    unsafe { output_beside(other, start.cast(), len) }
+}
+
 /// Checks that the `len` elements at `start` share no byte with `other`.
 #[inline(always)]
 pub fn apart<T, U>(other: &[U], start: *const T, len: usize) -> Result<(), Failure> {
@@ -55,20 +67,21 @@ pub unsafe fn put<T>(out: *mut T, value: T) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Runs `in_place` if `out` is `scores`, and otherwise `into`.
+/// Runs `in_place` if `out` is `scores`, and otherwise `into`, whose slots are `T` or `MaybeUninit<T>`.
 #[inline(always)]
-pub unsafe fn transform<T, E: Into<Failure>>(
+pub unsafe fn transform<T, Slot, E: Into<Failure>>(
     (scores, len, out): (*const T, usize, *mut T),
     in_place: impl FnOnce(&mut [T]) -> Result<(), E>,
-    into: impl FnOnce(&[T], &mut [T]) -> Result<(), E>,
+    into: impl FnOnce(&[T], &mut [Slot]) -> Result<(), E>,
 ) -> Status {
+    const { assert!(size_of::<Slot>() == size_of::<T>()) };
     // SAFETY: the caller's promise. One buffer becomes one slice, never two.
     Status::of(|| unsafe {
         if scores == out {
             in_place(output(out, len)?).map_err(E::into)
         } else {
             let scores = input(scores, len)?;
-            into(scores, output_beside(scores, out, len)?).map_err(E::into)
+            into(scores, output_beside(scores, out.cast(), len)?).map_err(E::into)
         }
     })
 }

@@ -1,8 +1,8 @@
 //! Argmax, argmin and top-k.
 
-use logitkit_core::{self as kit, Float, Score, rows};
+use logitkit_core::{self as kit, Float, Rows, Score};
 
-use crate::buffer::{input, output_beside, put};
+use crate::buffer::{input, output_beside, put, slots_beside};
 use crate::status::Status;
 
 /// The index of the first NaN, or else of the first greatest score. No scores is an error.
@@ -239,11 +239,9 @@ unsafe fn rows_argmax<T: Score>(
 ) -> Status {
     Status::of(|| {
         let scores = input(scores, len)?;
-        Ok(rows::argmax(
-            scores,
-            width,
-            output_beside(scores, indices, indices_len)?,
-        )?)
+        Ok(Rows::of(width)
+            .uninit()
+            .argmax(scores, slots_beside(scores, indices, indices_len)?)?)
     })
 }
 

@@ -1,8 +1,8 @@
 //! Softmax and its relatives.
 
-use logitkit_core::{self as kit, Float, rows};
+use logitkit_core::{self as kit, Float, Rows};
 
-use crate::buffer::{input, output_beside, put, transform};
+use crate::buffer::{input, put, slots_beside, transform};
 use crate::status::Status;
 
 /// Writes the softmax of `scores / temperature` to `out`, which may be `scores` itself.
@@ -16,7 +16,7 @@ pub unsafe extern "C" fn logitkit_softmax_f32(
     temperature: f32,
     out: *mut f32,
 ) -> Status {
-    softmax(scores, len, temperature, out)
+    softmax(whole(len).temperature(temperature), scores, len, out)
 }
 
 /// `logitkit_softmax_f32` for `double`.
@@ -27,7 +27,7 @@ pub unsafe extern "C" fn logitkit_softmax_f64(
     temperature: f64,
     out: *mut f64,
 ) -> Status {
-    softmax(scores, len, temperature, out)
+    softmax(whole(len).temperature(temperature), scores, len, out)
 }
 
 /// Like `logitkit_softmax_f32`, but writes the logarithms of the probabilities.
@@ -38,7 +38,7 @@ pub unsafe extern "C" fn logitkit_log_softmax_f32(
     temperature: f32,
     out: *mut f32,
 ) -> Status {
-    log_softmax(scores, len, temperature, out)
+    log_softmax(whole(len).temperature(temperature), scores, len, out)
 }
 
 /// `logitkit_log_softmax_f32` for `double`.
@@ -49,7 +49,7 @@ pub unsafe extern "C" fn logitkit_log_softmax_f64(
     temperature: f64,
     out: *mut f64,
 ) -> Status {
-    log_softmax(scores, len, temperature, out)
+    log_softmax(whole(len).temperature(temperature), scores, len, out)
 }
 
 /// The logarithm of the sum of e to each score, without overflow. It is -inf for no scores.
@@ -93,7 +93,7 @@ pub unsafe extern "C" fn logitkit_rows_softmax_f32(
     temperature: f32,
     out: *mut f32,
 ) -> Status {
-    rows_softmax(scores, len, width, temperature, out)
+    softmax(Rows::of(width).temperature(temperature), scores, len, out)
 }
 
 /// `logitkit_rows_softmax_f32` for `double`.
@@ -105,7 +105,7 @@ pub unsafe extern "C" fn logitkit_rows_softmax_f64(
     temperature: f64,
     out: *mut f64,
 ) -> Status {
-    rows_softmax(scores, len, width, temperature, out)
+    softmax(Rows::of(width).temperature(temperature), scores, len, out)
 }
 
 /// The log-softmax of each row.
@@ -117,7 +117,7 @@ pub unsafe extern "C" fn logitkit_rows_log_softmax_f32(
     temperature: f32,
     out: *mut f32,
 ) -> Status {
-    rows_log_softmax(scores, len, width, temperature, out)
+    log_softmax(Rows::of(width).temperature(temperature), scores, len, out)
 }
 
 /// `logitkit_rows_log_softmax_f32` for `double`.
@@ -129,7 +129,7 @@ pub unsafe extern "C" fn logitkit_rows_log_softmax_f64(
     temperature: f64,
     out: *mut f64,
 ) -> Status {
-    rows_log_softmax(scores, len, width, temperature, out)
+    log_softmax(Rows::of(width).temperature(temperature), scores, len, out)
 }
 
 /// The logsumexp of each row. `out_len` is the number of rows.
@@ -156,52 +156,24 @@ pub unsafe extern "C" fn logitkit_rows_logsumexp_f64(
     rows_logsumexp(scores, len, width, out, out_len)
 }
 
-unsafe fn softmax<T: Float>(scores: *const T, len: usize, temperature: T, out: *mut T) -> Status {
+/// All `len` scores as one row. With none, any width makes no rows.
+fn whole(len: usize) -> Rows {
+    Rows::of(len.max(1))
+}
+
+unsafe fn softmax<T: Float>(rows: Rows, scores: *const T, len: usize, out: *mut T) -> Status {
     transform(
         (scores, len, out),
-        |scores| kit::softmax_with_temperature(scores, temperature),
-        |scores, out| kit::softmax_into_with_temperature(scores, temperature, out),
+        |scores| rows.softmax(scores),
+        |scores, out| rows.uninit().softmax_into(scores, out),
     )
 }
 
-unsafe fn rows_softmax<T: Float>(
-    scores: *const T,
-    len: usize,
-    width: usize,
-    temperature: T,
-    out: *mut T,
-) -> Status {
+unsafe fn log_softmax<T: Float>(rows: Rows, scores: *const T, len: usize, out: *mut T) -> Status {
     transform(
         (scores, len, out),
-        |scores| rows::softmax_with_temperature(scores, width, temperature),
-        |scores, out| rows::softmax_into_with_temperature(scores, width, temperature, out),
-    )
-}
-
-unsafe fn log_softmax<T: Float>(
-    scores: *const T,
-    len: usize,
-    temperature: T,
-    out: *mut T,
-) -> Status {
-    transform(
-        (scores, len, out),
-        |scores| kit::log_softmax_with_temperature(scores, temperature),
-        |scores, out| kit::log_softmax_into_with_temperature(scores, temperature, out),
-    )
-}
-
-unsafe fn rows_log_softmax<T: Float>(
-    scores: *const T,
-    len: usize,
-    width: usize,
-    temperature: T,
-    out: *mut T,
-) -> Status {
-    transform(
-        (scores, len, out),
-        |scores| rows::log_softmax_with_temperature(scores, width, temperature),
-        |scores, out| rows::log_softmax_into_with_temperature(scores, width, temperature, out),
+        |scores| rows.log_softmax(scores),
+        |scores, out| rows.uninit().log_softmax_into(scores, out),
     )
 }
 
@@ -218,10 +190,8 @@ unsafe fn rows_logsumexp<T: Float>(
 ) -> Status {
     Status::of(|| {
         let scores = input(scores, len)?;
-        Ok(rows::logsumexp(
-            scores,
-            width,
-            output_beside(scores, out, out_len)?,
-        )?)
+        Ok(Rows::of(width)
+            .uninit()
+            .logsumexp(scores, slots_beside(scores, out, out_len)?)?)
     })
 }

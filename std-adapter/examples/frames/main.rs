@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use logitkit::mlf::{FrameLabels, FrameOptions, StateList};
 use logitkit::rand_core::SeedableRng;
-use logitkit::{AliasSampler, Backend, Xoshiro256PlusPlus, rows};
+use logitkit::{AliasSampler, Backend, Rows, Xoshiro256PlusPlus};
 
 const NEGATIVES_A_FRAME: usize = 10;
 
@@ -58,8 +58,8 @@ fn report(labels: &FrameLabels) -> Result<(), Box<dyn Error>> {
         .map(|&count| (count as f32 + 0.5).ln())
         .collect();
 
-    let mut guesses = vec![0; classes];
-    rows::argmax(&scores, classes, &mut guesses)?;
+    let (rows, mut guesses) = (Rows::of(classes), vec![0; classes]);
+    rows.argmax(&scores, &mut guesses)?;
     let right: u64 = counts
         .chunks(classes)
         .zip(guesses)
@@ -68,7 +68,7 @@ fn report(labels: &FrameLabels) -> Result<(), Box<dyn Error>> {
     let accuracy = 100.0 * right as f64 / transitions as f64;
     println!("next frame: {right} of {transitions} transitions right ({accuracy:.2}%)");
 
-    rows::log_softmax(&mut scores, classes)?;
+    rows.log_softmax(&mut scores)?;
     let surprise = counts
         .iter()
         .zip(scores)

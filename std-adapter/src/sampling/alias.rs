@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use logitkit_core::rand_core::Rng;
-use logitkit_core::{AliasTable, SamplingError, Weight};
+use logitkit_core::{AliasTable, Backend, SamplingError, Weight};
 
 use super::storage_for;
 
@@ -28,6 +28,8 @@ use super::storage_for;
 pub struct AliasSampler {
     table: AliasTable<Vec<u64>>,
     probabilities: OnceLock<Vec<f64>>,
+    /// What weighs logits.
+    backend: Backend,
 }
 
 impl AliasSampler {
@@ -58,8 +60,17 @@ impl AliasSampler {
     /// # Errors
     /// There are no logits or more than `u32::MAX`, one is NaN, or all are -inf.
     pub fn from_logits(logits: &[f32]) -> Result<Self, SamplingError> {
+        Self::from_logits_on(Backend::detect(), logits)
+    }
+
+    /// [`from_logits`](Self::from_logits) on `backend`, which later rebuilds use too.
+    pub fn from_logits_on(backend: Backend, logits: &[f32]) -> Result<Self, SamplingError> {
         let storage = storage_for(logits.len(), logits.len())?;
-        AliasTable::from_logits(logits, storage).map(Self::with_table)
+        let table = AliasTable::from_logits_on(backend, logits, storage)?;
+        Ok(Self {
+            backend,
+            ..Self::with_table(table)
+        })
     }
 
     /// Like [`rebuild`](Self::rebuild), from logits.
@@ -67,9 +78,9 @@ impl AliasSampler {
     /// # Errors
     /// As for [`from_logits`](Self::from_logits). The sampler then stays as it was.
     pub fn rebuild_from_logits(&mut self, logits: &[f32]) -> Result<(), SamplingError> {
-        match self.table.rebuild_from_logits(logits) {
+        match self.table.rebuild_from_logits_on(self.backend, logits) {
             Err(SamplingError::StorageTooSmall { .. }) => {
-                self.table = Self::from_logits(logits)?.table
+                self.table = Self::from_logits_on(self.backend, logits)?.table
             }
             result => result?,
         }
@@ -123,6 +134,7 @@ impl AliasSampler {
         Self {
             table,
             probabilities: OnceLock::new(),
+            backend: Backend::detect(),
         }
     }
 

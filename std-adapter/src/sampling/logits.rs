@@ -1,9 +1,7 @@
 //! Draws from logits, with the scratch on the heap.
 
 use logitkit_core::rand_core::Rng;
-use logitkit_core::{
-    SamplingError, SamplingOptions, logit_scratch_len, pick_logits, surviving_probabilities,
-};
+use logitkit_core::{Backend, SamplingError, SamplingOptions, logit_scratch_len};
 
 use super::storage_for;
 
@@ -21,10 +19,21 @@ use super::storage_for;
 /// assert!(token == 1 || token == 3);
 /// # Ok::<(), logitkit::SamplingError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct LogitSampler {
     options: SamplingOptions,
+    backend: Backend,
     scratch: Vec<f32>,
+}
+
+impl Default for LogitSampler {
+    fn default() -> Self {
+        Self {
+            options: SamplingOptions::default(),
+            backend: Backend::detect(),
+            scratch: Vec::new(),
+        }
+    }
 }
 
 impl LogitSampler {
@@ -36,8 +45,15 @@ impl LogitSampler {
         options.check()?;
         Ok(Self {
             options,
-            scratch: Vec::new(),
+            ..Self::default()
         })
+    }
+
+    /// Runs on `backend`. With [`Backend::portable`], a seed gives one build the same draws on every
+    /// machine.
+    #[must_use]
+    pub fn backend(self, backend: Backend) -> Self {
+        Self { backend, ..self }
     }
 
     /// The options in force.
@@ -72,7 +88,8 @@ impl LogitSampler {
     /// # Errors
     /// As for [`sample`](Self::sample).
     pub fn pick(&mut self, logits: &[f32], word: u64) -> Result<usize, SamplingError> {
-        pick_logits(logits, self.options, self.scratch_for(logits)?, word)
+        self.backend
+            .pick_logits(logits, self.options, self.scratch_for(logits)?, word)
     }
 
     /// Writes the distribution that draws come from: 0 where a logit is filtered out.
@@ -84,7 +101,8 @@ impl LogitSampler {
         logits: &[f32],
         out: &mut [f32],
     ) -> Result<(), SamplingError> {
-        surviving_probabilities(logits, self.options, self.scratch_for(logits)?, out)
+        self.backend
+            .surviving_probabilities(logits, self.options, self.scratch_for(logits)?, out)
     }
 
     fn scratch_for(&mut self, logits: &[f32]) -> Result<&mut [f32], SamplingError> {

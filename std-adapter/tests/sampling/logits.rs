@@ -1,6 +1,7 @@
 use allocation_counter::measure;
 use logitkit::{
-    LogitSampler, SamplingError, SamplingOptions, pick_logits, surviving_probabilities,
+    AliasSampler, Backend, LogitSampler, SamplingError, SamplingOptions, pick_logits,
+    surviving_probabilities,
 };
 
 const OPTIONS: SamplingOptions = SamplingOptions {
@@ -86,4 +87,38 @@ fn any_bytes_give_valid_options_and_a_draw_that_survives_or_an_error() {
         }
     }
     assert!(draws > 10_000);
+}
+
+#[test]
+fn samplers_keep_to_the_back_end_that_they_are_given() {
+    let (logits, mut scratch) = (logits(), [0.0; 4000]);
+    let (mut found, mut right) = ([0.0; 2000], [0.0; 2000]);
+    let mut tables = Vec::new();
+    for backend in Backend::available() {
+        let mut sampler = LogitSampler::default().backend(backend);
+        sampler.probabilities_into(&logits, &mut found).unwrap();
+        backend
+            .surviving_probabilities(
+                &logits,
+                SamplingOptions::default(),
+                &mut scratch,
+                &mut right,
+            )
+            .unwrap();
+        assert_eq!(found, right);
+
+        let mut grown = AliasSampler::from_logits_on(backend, &logits[..5]).unwrap();
+        grown.rebuild_from_logits(&logits).unwrap();
+        assert_eq!(
+            grown.slots(),
+            AliasSampler::from_logits_on(backend, &logits)
+                .unwrap()
+                .slots()
+        );
+        assert!(
+            !tables.contains(&grown.slots().to_vec()),
+            "each has its own last bits"
+        );
+        tables.push(grown.slots().to_vec());
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::scan::{Gather, Nth};
 use crate::Backend;
+use crate::invariant::Assured;
 
 /// Which logits may survive.
 #[derive(Clone, Copy)]
@@ -34,12 +35,12 @@ impl Candidates {
             enough: top_k,
         });
         let (_, late) = backend.run(Gather {
-            scores: logits.get(ties_end..).unwrap_or_default(),
+            scores: logits.get(ties_end..).assured(),
             within: floor.next_up()..=f32::INFINITY,
-            out: out.get_mut(early..).unwrap_or_default(),
+            out: out.get_mut(early..).assured(),
             enough: usize::MAX,
         });
-        let out = out.get_mut(..early + late).unwrap_or_default();
+        let out = out.get_mut(..early + late).assured();
         (
             if out.len() == logits.len() {
                 Self::All
@@ -78,7 +79,7 @@ impl Candidates {
                 early,
             } => (ties_end, floor.next_up(), n - early),
         };
-        let scores = logits.get(start..).unwrap_or_default();
+        let scores = logits.get(start..).assured();
         start
             + backend.run(Nth {
                 scores,

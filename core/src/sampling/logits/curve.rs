@@ -1,10 +1,12 @@
 //! From scores to weights.
 
 use super::scan::{for_each, total};
+use crate::invariant::Assured;
 use crate::math::{Temperature, exp};
 use crate::sampling::error::check_count;
 use crate::sampling::weight::Number;
-use crate::simd::{FloatVector, Isa, Kernel, Lanes, Vector};
+use crate::simd::{FloatVector, Isa, Kernel};
+use crate::view::{Sink, Stream};
 use crate::{Backend, SamplingError};
 
 /// How many weights are added as floats. Those sums are added as integers, with no further error.
@@ -26,7 +28,7 @@ pub fn units(weight: f32) -> u64 {
 /// Checks the logits, and gives the best with its index.
 pub fn best(backend: Backend, logits: &[f32]) -> Result<(usize, f32), SamplingError> {
     check_count(logits.len())?;
-    let index = backend.argmax(logits).unwrap_or(0);
+    let index = backend.argmax(logits).assured();
     match logits.get(index) {
         Some(&top) if top > f32::NEG_INFINITY => Ok((index, top)),
         Some(top) if top.is_nan() => Err(SamplingError::NaN { index }),
@@ -71,7 +73,7 @@ impl Curve {
 
     /// Writes each score's weight at the start of `out`.
     pub fn weigh<'a>(self, scores: &[f32], out: &'a mut [f32]) -> &'a [f32] {
-        let out = out.get_mut(..scores.len()).unwrap_or_default();
+        let out = out.get_mut(..scores.len()).assured();
         if self.top == f32::INFINITY {
             out.iter_mut()
                 .zip(scores)
@@ -88,9 +90,7 @@ impl Curve {
 
     /// Writes the weight of each [`BLOCK`] of scores at the start of `out`. `top` is finite.
     pub fn weigh_blocks<'a>(self, scores: &[f32], out: &'a mut [f32]) -> &'a [f32] {
-        let out = out
-            .get_mut(..scores.len().div_ceil(BLOCK))
-            .unwrap_or_default();
+        let out = out.get_mut(..scores.len().div_ceil(BLOCK)).assured();
         self.backend.run(WeighBlocks {
             curve: self,
             scores,
@@ -126,12 +126,10 @@ impl Kernel for Weigh<'_> {
     #[inline(always)]
     fn run<I: Isa>(self) {
         let Self { curve, scores, out } = self;
-        for (scores, out) in I::F32::body(scores).iter().zip(Lanes::split_mut(out)) {
-            *out = curve.at(I::F32::load(scores)).to_array();
-        }
-        curve
-            .at(I::F32::load_last(scores, f32::NEG_INFINITY))
-            .store_last(out);
+        Stream::apart(scores, Sink::new(out)).map(
+            #[inline(always)]
+            |scores: I::F32| curve.at(scores),
+        );
     }
 }
 
@@ -149,7 +147,7 @@ impl Kernel for WeighBlocks<'_> {
         let Self { curve, scores, out } = self;
         let mut blocks = scores.chunks(BLOCK);
         for out in out {
-            let block = blocks.next().unwrap_or_default();
+            let block = blocks.next().assured();
             let mut sum = I::F32::zero();
             for_each(
                 block,

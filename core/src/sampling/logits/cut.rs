@@ -5,6 +5,7 @@ use core::ops::RangeInclusive;
 use super::curve::{BLOCK, Curve, UNIT, units};
 use super::scan::{DropBelow, Gather, Nth, for_each, for_each_pair, total};
 use crate::Backend;
+use crate::invariant::Assured;
 use crate::simd::{FloatVector, Isa, Kernel, Vector};
 
 /// So few scores that comparing each with all the others is faster than bisection.
@@ -80,7 +81,7 @@ impl Cut {
                 out,
                 enough: usize::MAX,
             });
-            scores = out.get(..count).unwrap_or_default();
+            scores = out.get(..count).assured();
             (spare, goal) = (rest, goal - weight_above);
         }
         Self {
@@ -151,7 +152,7 @@ impl Split<'_> {
         let (mut count, mut weight, mut least_negated, mut next_below) = (0, 0, nothing, nothing);
         let mut weights = weights.chunks(BLOCK);
         for scores in self.scores.chunks(BLOCK) {
-            let weights = weights.next().unwrap_or_default();
+            let weights = weights.next().assured();
             let (mut counts, mut sums) = (V::zero(), V::zero());
             for_each_pair(
                 scores,

@@ -2,7 +2,9 @@
 
 use core::ops::RangeInclusive;
 
+use crate::invariant::Assured;
 use crate::simd::{FloatVector, Isa, Kernel, Lanes, SPAN, Vector, fold, last_marks};
+use crate::view::{Sink, Stream};
 
 /// Visits the vectors of `scores`, the last one padded with -inf.
 #[inline(always)]
@@ -76,7 +78,7 @@ impl Kernel for Gather<'_> {
         for (index, span) in scores.chunks(SPAN).enumerate() {
             let marks = marks_within::<I::F32>(span, &within);
             if marks != 0 {
-                count += copy_marked::<I>(span, marks, out.get_mut(count..).unwrap_or_default());
+                count += copy_marked::<I>(span, marks, out.get_mut(count..).assured());
             }
             if count >= enough {
                 return (index * SPAN + span.len(), count);
@@ -102,7 +104,7 @@ fn copy_marked<I: Isa>(span: &[f32], mut marks: u64, out: &mut [f32]) -> usize {
                     I::compress(I::F32::load(lanes), keep),
                     out.get_mut(count..count + I::F32::LANES),
                 ) {
-                    kept.store_last(out);
+                    Sink::new(out).store_last(kept);
                 }
                 count += keep.count_ones() as usize;
                 marks >>= I::F32::LANES;
@@ -163,12 +165,10 @@ impl Kernel for DropBelow<'_> {
     #[inline(always)]
     fn run<I: Isa>(self) {
         let (least, nothing) = (I::F32::splat(self.least), I::F32::splat(f32::NEG_INFINITY));
-        let last = I::F32::load_last(self.scores, 0.0);
-        for lanes in Lanes::split_mut(self.scores) {
-            let scores = I::F32::load(lanes);
-            *lanes = I::F32::select(scores.not_below(least), scores, nothing).to_array();
-        }
-        I::F32::select(last.not_below(least), last, nothing).store_last(self.scores);
+        Stream::in_place(self.scores).map(
+            #[inline(always)]
+            |scores: I::F32| I::F32::select(scores.not_below(least), scores, nothing),
+        );
     }
 }
 

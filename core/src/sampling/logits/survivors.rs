@@ -5,6 +5,7 @@ use super::curve::{Curve, UNIT, best, units};
 use super::cut::{Cut, FEW};
 use super::scan::{DropBelow, Peaks};
 use super::{SamplingOptions, draw, logit_scratch_len};
+use crate::invariant::Assured;
 use crate::math::Temperature;
 use crate::sampling::error::{check_count, claim};
 use crate::{Backend, SamplingError};
@@ -30,9 +31,7 @@ impl<'a> Survivors<'a> {
         options.check()?;
         check_count(logits.len())?;
         let scratch = claim(scratch, logit_scratch_len(logits.len()))?;
-        let (scores, spare) = scratch
-            .split_at_mut_checked(logits.len())
-            .unwrap_or_default();
+        let (scores, spare) = scratch.split_at_mut_checked(logits.len()).assured();
         let SamplingOptions { top_p, min_p, .. } = options;
         // The one valid temperature that the kernels refuse is 0.
         let (temperature, top_k) = match Temperature::new(options.temperature) {

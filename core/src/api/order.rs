@@ -5,8 +5,7 @@
 
 use core::cmp::Ordering;
 
-use crate::Float;
-use crate::simd::Real;
+use super::score::Float;
 
 /// Orders (score, integer) pairs best score first. It is a total order, so any sort takes it.
 ///
@@ -34,28 +33,4 @@ pub fn by_integer<T: Float>(a: &(T, u32), b: &(T, u32)) -> Ordering {
 #[inline]
 pub fn key<T: Float>(score: T) -> u64 {
     T::order_key(score)
-}
-
-#[inline(always)]
-pub(crate) fn key_of<T: Real>(score: T) -> u64 {
-    // Adding 0.0 turns -0.0 into it.
-    let key = flip_positive::<T>((score + 0.into()).to_bits());
-    if score.is_nan() { 0 } else { key }
-}
-
-/// The inverse of [`key_of`], from +inf to -inf.
-#[inline(always)]
-pub(crate) fn score_of<T: Real>(key: u64) -> T {
-    T::from_bits(flip_positive::<T>(key))
-}
-
-/// The bits of negative floats already grow as their value falls. This makes the others do so too.
-#[inline(always)]
-fn flip_positive<T: Real>(bits: u64) -> u64 {
-    let sign = 1 << (T::BITS - 1);
-    if bits & sign == 0 {
-        bits ^ (sign - 1)
-    } else {
-        bits
-    }
 }

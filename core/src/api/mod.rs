@@ -1,0 +1,16 @@
+//! What users call. [`Rows`] checks a call and hands it to the kernels; all else is a line on it.
+
+mod call;
+mod methods;
+pub mod order;
+mod outputs;
+mod row;
+pub mod rows;
+mod running;
+mod score;
+
+pub use call::Rows;
+pub use outputs::{Init, Outputs, Uninit};
+pub use row::*;
+pub use running::RunningLogSumExp;
+pub use score::{Float, Score};
