@@ -35,7 +35,7 @@ pub struct Input<R> {
 }
 
 /// What is known of an input without reading it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Name {
     pub path: PathBuf,
     /// The pattern of its entry, if the file itself gives none.
@@ -92,17 +92,22 @@ impl<R> Input<R> {
 }
 
 impl<R: Read> Input<R> {
-    /// So that what reads it is compiled once, in this crate.
+    /// So that what reads it is compiled once, in this crate. The name goes with the result.
     pub(super) fn as_dyn(&mut self) -> Input<&mut dyn Read> {
-        Input::named(&mut self.bytes, self.name.clone())
+        Input::named(&mut self.bytes, std::mem::take(&mut self.name))
     }
 
     /// The bytes, unzipped if need be.
     pub fn contents(self) -> Contents<R> {
-        Contents(match self.name.is_gzip {
+        self.into_parts().0
+    }
+
+    pub(super) fn into_parts(self) -> (Contents<R>, Name) {
+        let packing = match self.name.is_gzip {
             true => Packing::Gzip(Box::new(MultiGzDecoder::new(self.bytes))),
             false => Packing::Plain(self.bytes),
-        })
+        };
+        (Contents(packing), self.name)
     }
 }
 
@@ -144,12 +149,13 @@ impl Name {
         let mut names: Vec<_> = found
             .filter_map(|entry| match entry {
                 Ok(entry) if entry.file_type().is_file() => {
-                    Self::within(folder, entry.path()).map(Ok)
+                    Self::within(entry.relative_path(), entry.path()).map(Ok)
                 }
                 Ok(_) => None,
                 Err(error) => {
                     // A recording whose link is broken costs no labels.
-                    let name = Self::within(folder, error.path().unwrap_or(folder))?;
+                    let path = error.path().unwrap_or(folder);
+                    let name = Self::within(path, path)?;
                     Some(Err(Error::io(error.into(), &name.path)))
                 }
             })
@@ -160,20 +166,24 @@ impl Name {
         names
     }
 
-    /// The name of a file under `folder`, unless that shows it to hold no labels.
-    fn within(folder: &Path, path: &Path) -> Option<Self> {
-        let mut name = Self::of_file(path);
-        let file = &name.pattern;
-        if has_extension(file, SIGNALS) || has_extension(file, BACKUPS) || file.ends_with(b"~") {
-            return None;
+    /// The name of a file that is at `inner` within a folder, unless that shows it to hold no labels.
+    fn within(inner: &Path, path: &Path) -> Option<Self> {
+        let mut pattern = Vec::with_capacity(inner.as_os_str().len() + 2);
+        pattern.push(b'*');
+        for part in inner {
+            pattern.push(b'/');
+            pattern.extend(part.as_encoded_bytes());
         }
-        let inner = path.strip_prefix(folder).ok().and_then(Path::parent);
-        let folders = inner.into_iter().flatten();
-        let mut parts = vec![&b"*"[..]];
-        parts.extend(folders.map(|folder| folder.as_encoded_bytes()));
-        parts.push(file);
-        (name.pattern, name.is_from_folder) = (parts.join(&b'/'), true);
-        Some(name)
+        let name = Self {
+            path: path.to_owned(),
+            pattern,
+            is_gzip: false,
+            is_from_folder: true,
+        };
+        let name = Input::named((), name).unzip_by_name().name;
+        let has = |extensions| has_extension(&name.pattern, extensions);
+        (has(LABELS) || !(has(SIGNALS) || has(BACKUPS) || name.pattern.ends_with(b"~")))
+            .then_some(name)
     }
 
     pub fn open(self) -> Result<Input<File>, Error> {

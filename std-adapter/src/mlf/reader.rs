@@ -19,7 +19,7 @@ use super::stream::label_line::ClassIds;
 use super::stream::replay::{Gathered, Replay};
 use super::stream::source::Source;
 use super::stream::transcription::{Definition, Entry};
-use super::text::regular::Batch;
+use super::text::regular::RegularLine;
 use super::text::scan::skip_blanks;
 
 /// Reads a label file in any [`Format`] from any [`Read`], with no allocation per line.
@@ -116,16 +116,27 @@ impl<R: Read> Reader<R> {
         if self.is_stopped {
             return Ok(None);
         }
-        if !matches!(self.parser, Parser::Htk(_)) {
+        let is_ready = match &self.parser {
+            Parser::Unchosen => false,
+            Parser::Whole(replay, _) => !replay.is_idle(),
+            Parser::Htk(_) | Parser::Binary(_) => true,
+        };
+        if !is_ready {
             self.prepare().inspect_err(|_| self.is_stopped = true)?;
         }
-        match &mut self.parser {
+        let event = match &mut self.parser {
             Parser::Htk(htk) => htk.next_event(&mut self.source),
             Parser::Binary(binary) => binary.next_event(&mut self.source),
             Parser::Whole(replay, _) => replay.next_event(&mut self.source.head),
             Parser::Unchosen => Ok(None),
+        };
+        match event {
+            Ok(event) => Ok(event),
+            Err(error) => {
+                self.is_stopped = error.cause().is_fatal();
+                Err(error)
+            }
         }
-        .inspect_err(|error| self.is_stopped = error.cause().is_fatal())
     }
 
     /// Chooses the parser, or has it read on.
@@ -135,9 +146,9 @@ impl<R: Read> Reader<R> {
             self.start()?;
         }
         match &mut self.parser {
-            Parser::Whole(replay, Some(ctm)) if replay.is_idle() => {
-                let tape = replay.spare_tape();
-                ctm.read(&mut self.source, &mut replay.waiting, tape)
+            Parser::Whole(replay, Some(ctm)) => {
+                let spare = replay.spare();
+                ctm.read(&mut self.source, &mut replay.waiting, spare)
             }
             _ => Ok(()),
         }
@@ -253,14 +264,28 @@ impl<R> Reader<R> {
         self.parser = Parser::only(entry);
     }
 
-    /// As [`Htk::take_regular`].
+    /// As [`Htk::regular_from`].
     #[inline(always)]
-    pub(super) fn take_regular(
-        &mut self,
-        ticks: f64,
-        take: impl FnOnce(Batch<'_>, Scale) -> usize,
-    ) -> bool {
-        matches!(&self.parser, Parser::Htk(htk) if htk.take_regular(&mut self.source, ticks, take))
+    pub(super) fn regular_from(&self, ticks: f64) -> Option<Scale> {
+        match &self.parser {
+            Parser::Htk(htk) => htk.regular_from(&self.source, ticks),
+            _ => None,
+        }
+    }
+
+    /// Offers `take` those regular lines, until it declines one. They give no events.
+    #[inline(always)]
+    pub(super) fn take_regular(&mut self, take: impl FnMut(RegularLine<'_>) -> bool) {
+        let Source {
+            lines,
+            head,
+            options,
+            ..
+        } = &mut self.source;
+        lines.take_regular(
+            head.bytes.start.saturating_add(options.max_entry_bytes),
+            take,
+        );
     }
 
     /// As [`Binary::take_runs`].

@@ -1,20 +1,28 @@
-//! A cache in front of a state list's hash map, for names that pack into one integer.
+//! A perfect hash in front of a state list's hash map, for names that pack into one integer.
+
+use std::cmp::Reverse;
 
 use super::text::fields::Field;
 
-/// Stands for a name that is not cached. It is a NUL and then a byte, so none packs to it.
+/// Stands for a name that is not cached, and fills an empty slot. It is a NUL and then a byte, so none packs to it.
 const UNCACHED: u128 = 1 << 8;
 
-/// One slot a hash, and no probing: a look-up has no branch that depends on the name. There are at
-/// least 16 slots a name, so in a long list about 3 names in 100 lose their slot to another.
-#[derive(Debug, Clone, Default)]
+/// 2^64 over the golden ratio and over the square root of 2, so that neither half of a name is 0.
+const SEEDS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xb504_f333_f9de_6485];
+
+/// A name's hash picks a bucket, and the bucket's displacement moves its names to slots that no
+/// other has. So a look-up has no branch that depends on the name, and the tables stay small.
+#[derive(Debug, Clone)]
 pub struct ShortNames {
-    /// By class id.
-    packed: Vec<u128>,
-    /// Class ids. The length is a power of two.
-    slots: Vec<u32>,
-    multiplier: u64,
+    /// Both lengths are powers of two. There is a bucket for every four slots.
+    displacements: Vec<u8>,
+    slots: Vec<Slot>,
 }
+
+/// A packed name, and its class id.
+#[derive(Debug, Clone, Copy)]
+#[repr(C, packed(4))]
+struct Slot(u128, u32);
 
 impl ShortNames {
     /// `names` are in order of class id.
@@ -25,51 +33,81 @@ impl ShortNames {
             (_, packed) => packed,
         };
         let packed: Vec<_> = names.map(pack).collect();
-        let length = (16 * packed.len()).next_power_of_two();
-        // A short list can usually do with no collision at all, given a few tries.
-        let (length, tries) = if packed.len() <= 300 {
-            (1 << 14, 16)
-        } else {
-            (length, 1)
-        };
+        let mask = (packed.len() * 3 / 2).next_power_of_two() - 1;
+        let cached = packed
+            .iter()
+            .zip(0..)
+            .filter(|(name, _)| **name != UNCACHED);
+        let mut places: Vec<_> = cached.map(|(&name, id)| (place(name, mask), id)).collect();
+        radsort::sort_by_key(&mut places, |((bucket, _), _)| *bucket as u32);
+        let mut buckets: Vec<_> = places.chunk_by(|a, b| a.0.0 == b.0.0).collect();
+        buckets.sort_by_key(|names| Reverse(names.len()));
+
         let mut cache = Self {
-            packed,
-            slots: vec![0; length],
-            multiplier: 0,
+            displacements: vec![0; mask / 4 + 1],
+            slots: vec![Slot(UNCACHED, 0); mask + 1],
         };
-        for odd in (1..2 * tries).step_by(2) {
-            // 2^64 over the golden ratio.
-            cache.multiplier = 0x9e37_79b9_7f4a_7c15_u64.wrapping_mul(odd);
-            if cache.place_all() {
-                break;
+        for names in buckets {
+            let is_free = |home, by| matches!(cache.slots[slot(home, by, mask)], Slot(UNCACHED, _));
+            let fits = |&by: &u8| names.iter().all(|&((_, home), _)| is_free(home, by));
+            // The rare name that finds no slot, or shares both bucket and home, is left to the map.
+            if let Some(by) = (0..=u8::MAX).find(fits) {
+                for &((bucket, home), id) in names {
+                    cache.displacements[bucket] = by;
+                    cache.slots[slot(home, by, mask)] = Slot(packed[id as usize], id);
+                }
             }
         }
         cache
     }
 
-    /// True if every name that packs got a slot. What an earlier try left behind does no harm.
-    fn place_all(&mut self) -> bool {
-        for (id, &name) in (0..).zip(&self.packed) {
-            let slot = slot(name, self.multiplier, self.slots.len());
-            self.slots[slot] = id;
-        }
-        self.packed.iter().all(|&name| self.ids()(name).is_some())
-    }
-
     /// Gives the class id of a packed name, if it is cached.
     #[inline(always)]
     pub fn ids(&self) -> impl Fn(u128) -> Option<u32> {
-        let (packed, slots, multiplier) = (&self.packed[..], &self.slots[..], self.multiplier);
+        let (slots, displacements) = (&self.slots[..], &self.displacements[..]);
         move |name| {
-            let id = *slots.get(slot(name, multiplier, slots.len()))?;
-            (*packed.get(id as usize)? == name).then_some(id)
+            let mask = slots.len().checked_sub(1)?;
+            let (bucket, home) = place(name, mask);
+            let Slot(found, id) = slots[slot(home, displacements[bucket], mask)];
+            (found == name).then_some(id)
         }
     }
 }
 
 #[inline(always)]
-fn slot(packed: u128, multiplier: u64, slots: usize) -> usize {
-    let folded = packed as u64 ^ ((packed >> 64) as u64).rotate_left(29);
-    let product = u128::from(folded) * u128::from(multiplier);
-    (product as usize ^ (product >> 64) as usize) & slots.wrapping_sub(1)
+fn slot(home: usize, displacement: u8, mask: usize) -> usize {
+    (home ^ usize::from(displacement)) & mask
+}
+
+/// A name's bucket, and its slot before displacement.
+#[inline(always)]
+fn place(packed: u128, mask: usize) -> (usize, usize) {
+    let product =
+        u128::from(packed as u64 ^ SEEDS[0]) * u128::from((packed >> 64) as u64 ^ SEEDS[1]);
+    let hash = product as u64 ^ (product >> 64) as u64;
+    ((hash >> 32) as usize & (mask / 4), hash as usize & mask)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nearly_every_name_is_cached_and_none_under_another_id() {
+        for count in [0, 1, 132, 5_000, 10_922] {
+            let names: Vec<_> = (0..count)
+                .map(|id| format!("ah_s{}_{}", id % 3, id / 3))
+                .collect();
+            let cache = ShortNames::new(names.iter().map(String::as_bytes));
+            let found = names
+                .iter()
+                .map(|name| cache.ids()(Field::pack(name.as_bytes())));
+            let found: Vec<_> = found
+                .zip(0..)
+                .filter_map(|(found, id)| Some(found? == id))
+                .collect();
+            assert!(!found.contains(&false) && count - found.len() <= count / 500);
+            assert_eq!(cache.ids()(0), None);
+        }
+    }
 }

@@ -13,6 +13,7 @@ use super::options::TICKS_PER_SECOND;
 use super::states::StateList;
 use super::walk::report::Report;
 use super::walk::selection::Selection;
+use super::walk::timeline::Joint;
 use super::walk::visitor::{Context, Needs, Piece, Visitor};
 use super::walk::walker::Walk;
 
@@ -98,6 +99,8 @@ struct Tally {
     totals: Totals,
     running: Totals,
     in_first_alternative: bool,
+    /// That of the latest line with both times.
+    end: f64,
     ids: HashMap<Vec<u8>, usize, RandomState>,
     counts: Vec<u64>,
     /// The names counted in the open entry, if it may yet be skipped.
@@ -141,7 +144,11 @@ impl Visitor for Tally {
         if let (true, Some(start), Some(end)) =
             (self.in_first_alternative, piece.line.start, piece.line.end)
         {
+            let previous_end = std::mem::replace(&mut self.end, end);
             self.running.ticks += (end - start).max(0.0);
+            if piece.joint == Joint::Clip {
+                self.running.ticks -= (previous_end - start).max(0.0);
+            }
         }
         if !piece.continues {
             let name = piece.label.name.bytes;

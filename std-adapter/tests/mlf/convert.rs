@@ -114,6 +114,8 @@ fn overlaps_can_be_clipped_and_are_counted() {
         (runs(labels.get("test").unwrap()), labels.report().clipped),
         ("0:2 1:3 2:1 0:2".into(), 2)
     );
+    let stats = Stats::of([Ok(Input::new(text.as_bytes(), ""))], options.selection());
+    assert_eq!(stats.unwrap().seconds, Some(0.080_000_1));
     // No clipping mends labels that are out of order.
     let unordered = "0 200000 a\n200000 500000 b\n100000 600000 c";
     assert_eq!(

@@ -111,13 +111,13 @@ impl<'a> Exporter<'a> {
             })?,
             OutputFormat::Ctm if tape.labels().next().is_none() => return self.lose_entry(),
             OutputFormat::Ctm => {
-                let from_ctm = entry.head.channel.as_ref();
+                let (head, from_ctm) = (entry.head, !entry.head.channel.is_empty());
                 let name = match from_ctm {
-                    Some((key, channel)) => [&key[..], channel],
-                    None => [entry.key, ctm::ONLY_CHANNEL],
+                    true => [&head.name()[..head.recording_length], &head.channel],
+                    false => [entry.key, ctm::ONLY_CHANNEL],
                 };
                 self.part(PartName::Recording(name.map(Box::from)), |output| {
-                    ctm::write(name, tape, from_ctm.is_some(), output)
+                    ctm::write(name, tape, from_ctm, output)
                 })?;
             }
             OutputFormat::TextGrid => {

@@ -42,35 +42,48 @@ pub struct Binary {
 
 impl Binary {
     /// A label is named by its class id, which is also its fourth column.
+    #[inline(always)]
     pub fn next_event<'a, R: Read>(
         &'a mut self,
         source: &'a mut Source<R>,
     ) -> Result<Option<Event<'a>>, Error> {
-        let Some((index, start)) = self.given.take() else {
-            let is_open = self.read_utterance(source).map_err(|cause| {
-                let error = Error::from(cause).in_file(&source.name.path);
-                match &source.head.pattern[..] {
-                    [] => error,
-                    _ => error.in_entry(source.head.name()),
-                }
-            })?;
-            (self.given, self.is_finished) = (is_open.then_some((0, 0)), !is_open);
-            let pattern = &source.head.pattern;
-            return Ok(is_open.then_some(Event::Entry { pattern }));
-        };
-        let Some(&[class, frames]) = self.runs.get(index) else {
-            return Ok(Some(Event::End { terminated: true }));
-        };
+        Ok(match self.given.take() {
+            None => self.open(source)?.then_some(Event::Entry {
+                pattern: &source.head.pattern,
+            }),
+            Some((index, _)) if index == self.runs.len() => Some(Event::End { terminated: true }),
+            Some((index, start)) => {
+                self.record(index, start, source.clock.frame_period);
+                self.label.play(&mut 0)
+            }
+        })
+    }
+
+    #[inline(never)]
+    fn open<R: Read>(&mut self, source: &mut Source<R>) -> Result<bool, Error> {
+        let is_open = self.read_utterance(source).map_err(|cause| {
+            let error = Error::from(cause).in_file(&source.name.path);
+            match &source.head.pattern[..] {
+                [] => error,
+                _ => error.in_entry(source.head.name()),
+            }
+        })?;
+        (self.given, self.is_finished) = (is_open.then_some((0, 0)), !is_open);
+        Ok(is_open)
+    }
+
+    /// Makes a label of the run at `index`, which starts at frame `start`.
+    #[inline(never)]
+    fn record(&mut self, index: usize, start: u32, frame_period: f64) {
+        let [class, frames] = self.runs[index];
         self.given = Some((index + 1, start + frames));
-        let ticks = |frame| Some(f64::from(frame) * source.clock.frame_period);
+        let ticks = |frame| Some(f64::from(frame) * frame_period);
         self.bytes.clear();
         push_whole(&mut self.bytes, class);
         self.label.clear();
-        (self.label.label(ticks(start), ticks(start + frames), 0))
-            .name(&self.bytes, 0)
-            .score(class.into(), true);
+        let label = self.label.label(ticks(start), ticks(start + frames), 0);
+        label.name(&self.bytes, 0).score(class.into(), true);
         self.label.seal();
-        Ok(self.label.play(&mut 0))
     }
 
     /// The runs of an entry that has just been opened. They then give no events.

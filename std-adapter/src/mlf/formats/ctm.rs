@@ -27,17 +27,13 @@ pub const ONLY_CHANNEL: &[u8] = b"1";
 
 #[derive(Debug, Default)]
 pub struct Ctm {
-    /// The keys of the recordings so far, as the file spells them.
-    keys: HashSet<Vec<u8>, RandomState>,
+    /// The keys of the recordings so far, and of the latest, as the file spells them.
+    keys: HashSet<Box<[u8]>, RandomState>,
+    key: Vec<u8>,
     /// Whether the current line is the first of a recording that has yet to be read.
     is_ahead: bool,
-}
-
-/// The entries of one recording, a channel each.
-struct Recording<'a> {
-    entries: &'a mut VecDeque<Gathered>,
+    /// The entry of each of the recording's channels but the first.
     channels: HashMap<Vec<u8>, usize, RandomState>,
-    latest: (Vec<u8>, usize),
 }
 
 impl Ctm {
@@ -45,44 +41,38 @@ impl Ctm {
         !self.is_ahead
     }
 
-    /// Reads the next recording, if there is one, into `entries`, which is empty.
+    /// Reads the next recording, if there is one, into `entries`: `spare`, and one more for each
+    /// further channel.
     pub fn read<R: Read>(
         &mut self,
         source: &mut Source<R>,
         entries: &mut VecDeque<Gathered>,
-        tape: Tape,
+        mut spare: Gathered,
     ) -> Result<(), Error> {
-        let lines = &mut source.lines;
+        let Source { lines, head, .. } = source;
         while !self.is_ahead && lines.advance()? {
             self.is_ahead = fields(lines).is_some();
         }
-        let Some((spelt, _)) = fields(lines).filter(|_| self.is_ahead) else {
+        let Some((key, _)) = fields(lines).filter(|_| self.is_ahead) else {
             return Ok(());
         };
-        let spelt = spelt.to_vec();
-        let key = lines
-            .decode(&spelt)
-            .map_err(|cause| lines.error(cause, 0))?;
-        if !self.keys.insert(spelt.clone()) {
-            return Err(lines.error(Cause::ScatteredKey(printable(&key)), 0));
+        head.set_key(&lines.decode(key).map_err(|cause| lines.error(cause, 0))?);
+        (head.line, head.bytes.start) = (lines.number(), lines.position(0));
+        if !self.keys.insert(key.into()) {
+            return Err(lines.error(Cause::ScatteredKey(printable(head.name())), 0));
         }
-        source.head.set_key(&key);
-        (source.head.line, source.head.bytes.start) = (lines.number(), lines.position(0));
-        entries.push_back(Gathered {
-            tape,
-            ..Gathered::default()
-        });
-        let mut recording = Recording {
-            entries,
-            channels: HashMap::default(),
-            latest: (Vec::new(), 0),
-        };
+        key.clone_into(&mut self.key);
+        if !self.channels.is_empty() {
+            self.channels = HashMap::default();
+        }
+        spare.head.channel.clear();
+        entries.push_back(spare);
         while self.is_ahead {
             match fields(&source.lines) {
-                Some((other, _)) if other != spelt => break,
+                Some((key, _)) if key != self.key => break,
                 Some((_, rest)) => {
-                    if let Err(cause) = recording.add(&source.lines, rest) {
-                        recording.entries[0].add_fault(source.line_error(cause, 0))?;
+                    if let Err(cause) = self.add(&source.lines, rest, entries) {
+                        entries[0].add_fault(source.line_error(cause, 0))?;
                     }
                     source.head.bytes.end = source.line_end();
                 }
@@ -91,8 +81,78 @@ impl Ctm {
             source.check_entry_length()?;
             self.is_ahead = source.lines.advance()?;
         }
-        recording.finish(&key, &source.head);
+        finish_recording(&source.head, entries);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn add<R>(
+        &mut self,
+        lines: &Lines<R>,
+        mut fields: Fields<'_>,
+        entries: &mut VecDeque<Gathered>,
+    ) -> Result<(), Cause> {
+        let malformed = || Cause::Expected("a key, a channel, a start, a duration and a name");
+        let (Some(channel), Some(start), Some(duration), Some(name)) =
+            (fields.next(), fields.next(), fields.next(), fields.next())
+        else {
+            return Err(malformed());
+        };
+        let (start, duration) =
+            (real(start.bytes).zip(real(duration.bytes))).ok_or_else(malformed)?;
+        // A type and a speaker may follow the confidence.
+        let confidence = match fields.next().map(|field| field.bytes) {
+            None | Some(b"NA" | b"<NA>") => None,
+            Some(text) => Some(real(text).ok_or(Cause::Expected("a confidence after the name"))?),
+        };
+        let (start, end) = (
+            ticks_of_seconds(start)?,
+            ticks_of_seconds(start + duration)?,
+        );
+        let (channel, text) = (lines.decode(channel.bytes)?, lines.decode(name.bytes)?);
+        let index = match entries[0].head.channel.iter().eq(&*channel) {
+            true => 0,
+            false => self.entry_of(&channel, entries),
+        };
+        let tape = &mut entries[index].tape;
+        tape.label(Some(start), Some(end), lines.number())
+            .name(&text, name.offset);
+        if let Some(confidence) = confidence {
+            tape.score(confidence, false);
+        }
+        Ok(())
+    }
+
+    /// The entry of a channel that is not known to be the first.
+    fn entry_of(&mut self, channel: &[u8], entries: &mut VecDeque<Gathered>) -> usize {
+        let index = match entries[0].head.channel.is_empty() {
+            true => 0,
+            false => *self.channels.entry_ref(channel).or_insert(entries.len()),
+        };
+        if index == entries.len() {
+            entries.push_back(Gathered::default());
+        }
+        channel.clone_into(&mut entries[index].head.channel);
+        index
+    }
+}
+
+/// Sorts and names the entries of the recording that has this head.
+fn finish_recording(whole: &Head, entries: &mut VecDeque<Gathered>) {
+    // A faulty line may belong to any channel, so none of them can be trusted alone.
+    if !entries[0].faults.is_empty() {
+        entries.truncate(1);
+    }
+    let (key, has_several) = (whole.name(), entries.len() > 1);
+    for Gathered { head, tape, .. } in entries {
+        tape.seal();
+        tape.sort();
+        match has_several {
+            true => head.set_key(&[key, b"-", &head.channel].concat()),
+            false => head.set_key(key),
+        }
+        (head.line, head.bytes, head.recording_length) =
+            (whole.line, whole.bytes.clone(), key.len());
     }
 }
 
@@ -104,72 +164,6 @@ fn fields<R>(lines: &Lines<R>) -> Option<(&[u8], Fields<'_>)> {
         .next()
         .filter(|key| !key.bytes.starts_with(COMMENT))?;
     Some((key.bytes, fields))
-}
-
-impl Recording<'_> {
-    #[inline(always)]
-    fn add<R>(&mut self, lines: &Lines<R>, mut fields: Fields<'_>) -> Result<(), Cause> {
-        let malformed = || Cause::Expected("a key, a channel, a start, a duration and a name");
-        let channel = fields.next().ok_or_else(malformed)?;
-        let mut time = || real(fields.next()?.bytes);
-        let (start, duration) = time().zip(time()).ok_or_else(malformed)?;
-        let name = fields.next().ok_or_else(malformed)?;
-        // A type and a speaker may follow the confidence.
-        let confidence = match fields.next().map(|field| field.bytes) {
-            None | Some(b"NA" | b"<NA>") => None,
-            Some(text) => Some(real(text).ok_or(Cause::Expected("a confidence after the name"))?),
-        };
-        let (start, end) = (
-            ticks_of_seconds(start)?,
-            ticks_of_seconds(start + duration)?,
-        );
-        let text = lines.decode(name.bytes)?;
-        if channel.bytes != self.latest.0 {
-            self.switch_to(channel.bytes, lines)?;
-        }
-        let tape = &mut self.entries[self.latest.1].tape;
-        tape.label(Some(start), Some(end), lines.number())
-            .name(&text, name.offset);
-        if let Some(confidence) = confidence {
-            tape.score(confidence, false);
-        }
-        Ok(())
-    }
-
-    fn switch_to<R>(&mut self, channel: &[u8], lines: &Lines<R>) -> Result<(), Cause> {
-        let count = self.channels.len();
-        let index = *self
-            .channels
-            .entry(lines.decode(channel)?.into())
-            .or_insert(count);
-        if index == self.entries.len() {
-            self.entries.push_back(Gathered::default());
-        }
-        self.latest = (channel.to_vec(), index);
-        Ok(())
-    }
-
-    fn finish(self, key: &[u8], whole: &Head) {
-        // A faulty line may belong to any channel, so none of them can be trusted alone.
-        if !self.entries[0].faults.is_empty() {
-            self.entries.truncate(1);
-        }
-        for entry in self.entries.iter_mut() {
-            entry.tape.seal();
-            entry.tape.sort();
-            entry.head.set_key(key);
-            (entry.head.line, entry.head.bytes) = (whole.line, whole.bytes.clone());
-        }
-        let has_several = self.entries.len() > 1;
-        for (channel, index) in self.channels {
-            if let Some(Gathered { head, .. }) = self.entries.get_mut(index) {
-                if has_several {
-                    head.set_key(&[key, b"-", &channel].concat());
-                }
-                head.channel = Some((key.to_vec(), channel));
-            }
-        }
-    }
 }
 
 /// Whether `text` can be a field. The format has no quotes, and its readers split at any blank.

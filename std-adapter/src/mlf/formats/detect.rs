@@ -38,8 +38,12 @@ pub fn detect(head: &[u8], name: &[u8], said: Option<TimeUnit>) -> Result<Found,
     let lines = whole_lines.split(|byte| matches!(byte, b'\r' | b'\n'));
     let lines = lines.map(|line| trim(&line[skip_blanks(line, 0)..]));
     let mut lines = lines.filter(|line| !line.is_empty()).peekable();
-    if lines.peek().is_some_and(|line| line.starts_with(HEADER)) {
-        return Ok(Found::Sure(Format::Htk));
+    match lines.peek() {
+        Some(line) if line.starts_with(HEADER) => return Ok(Found::Sure(Format::Htk)),
+        Some(line) if line.starts_with(b"File type") || line.starts_with(b"\"ooTextFile") => {
+            return Ok(Found::Sure(Format::TextGrid));
+        }
+        _ => {}
     }
     let lines: Vec<_> = lines.take(HEAD_LINES).collect();
     let Some(&first) = lines.first() else {
@@ -48,8 +52,6 @@ pub fn detect(head: &[u8], name: &[u8], said: Option<TimeUnit>) -> Result<Found,
     let is_master = Opening::parse(first).is_ok() || is_meant_as_opening(first);
     let format = if head.contains(&0) && !is_master {
         return Ok(Found::NotText);
-    } else if first.starts_with(b"File type") || first.starts_with(b"\"ooTextFile") {
-        Format::TextGrid
     } else if is_xlabel(&lines) {
         Format::Xlabel
     } else if let Some(what) = foreign(&lines, is_master) {

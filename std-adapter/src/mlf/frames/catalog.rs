@@ -18,6 +18,10 @@ pub struct Catalog {
     hasher: RandomState,
 }
 
+/// The hash of a key that is not in the catalog.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Vacancy(u32);
+
 /// Item `index` of a sequence stored as the end of each item.
 pub fn extent<T: Copy + Default>(ends: &[T], index: usize) -> Range<T> {
     index
@@ -32,14 +36,15 @@ fn widen(hash: u32) -> u64 {
 
 impl Catalog {
     /// Adds an utterance whose key is new.
-    pub fn push(&mut self, key: &[u8], frames: u32) {
+    #[inline]
+    pub fn push(&mut self, key: &[u8], Vacancy(hash): Vacancy, frames: u32) {
         let index = self.len();
         self.keys.extend_from_slice(key);
         self.key_ends.push(self.keys.len());
         self.frame_ends
             .push(self.total_frames() + u64::from(frames));
         let slot = (
-            self.hash(key),
+            hash,
             index
                 .try_into()
                 .expect("memory runs out before 2^32 utterances"),
@@ -57,16 +62,19 @@ impl Catalog {
     }
 
     pub fn find(&self, key: &[u8]) -> Option<usize> {
-        let hash = self.hash(key);
+        self.search(key).ok()
+    }
+
+    /// The utterance with this key, or else what it takes to add one.
+    #[inline]
+    pub fn search(&self, key: &[u8]) -> Result<usize, Vacancy> {
+        let hash = self.hasher.hash_one(key) as u32;
         let is_key =
             |&(other, index): &(u32, u32)| other == hash && self.key(index as usize) == key;
         self.by_key
             .find(widen(hash), is_key)
             .map(|&(_, index)| index as usize)
-    }
-
-    fn hash(&self, key: &[u8]) -> u32 {
-        self.hasher.hash_one(key) as u32
+            .ok_or(Vacancy(hash))
     }
 
     pub fn key(&self, index: usize) -> &[u8] {

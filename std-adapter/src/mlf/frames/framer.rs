@@ -9,7 +9,7 @@ use crate::mlf::printable::printable;
 use crate::mlf::reader::Reader;
 use crate::mlf::stream::clock::Scale;
 use crate::mlf::text::fields::{Field, Fields};
-use crate::mlf::text::regular::{Batch, RegularLine};
+use crate::mlf::text::regular::RegularLine;
 use crate::mlf::walk::timeline::{Joint, Timeline};
 use crate::mlf::walk::visitor::Piece;
 
@@ -198,69 +198,67 @@ impl Framer<'_> {
 
     /// Takes the reader's coming lines for as long as they are regular. Any fault is left for
     /// [`push`](Self::push) to find.
+    #[inline(always)]
     pub fn take_regular<R>(&mut self, reader: &mut Reader<R>, timeline: &mut Timeline) {
-        while reader.take_regular(timeline.end, |batch, scale| {
-            let taken = self.push_batch(batch, scale);
-            let ticks = |line: &RegularLine| line.end as f64 * scale.ticks as f64;
-            let last_two = &batch.lines[taken.saturating_sub(2)..taken];
-            last_two
-                .iter()
-                .for_each(|line| timeline.follow_to(ticks(line)));
-            taken
-        }) {}
-    }
-
-    /// Returns how many lines it took.
-    fn push_batch(&mut self, batch: Batch<'_>, scale: Scale) -> usize {
-        let mut taken = 0;
-        loop {
-            taken += self.push_common(&batch.lines[taken..], scale);
-            if taken == batch.lines.len() || self.push_faultless(batch, taken, scale).is_none() {
-                return taken;
-            }
-            taken += 1;
+        // A clip needs the start of the label before it, which is not kept here.
+        if self.options.clip_overlaps {
+            return;
         }
-    }
-
-    /// Takes the first lines that each get a frame and have a short, known name. The loop is
-    /// where a load spends its time, so it calls nothing.
-    #[inline(never)]
-    fn push_common(&mut self, lines: &[RegularLine], scale: Scale) -> usize {
         let states = self.options.states.as_ref();
-        let states = states.filter(|states| states.len() <= self.class_limit);
-        let (Some(states), Some(mut frame)) = (states, self.frame) else {
-            return 0;
-        };
-        let (ids, frame_at) = (states.packed_ids(), self.grid.quick_frames(scale));
-        let (before, mut taken) = (self.runs.len(), 0);
-        self.runs
-            .resize(before + lines.len(), StoredRun { class: 0, end: 0 });
-        for (run, line) in self.runs[before..].iter_mut().zip(lines) {
-            if let Some(end) = frame_at(line.end)
-                && end > frame
-                && let Some(class) = ids(line.packed_name)
-            {
-                (*run, frame, taken) = (StoredRun { class, end }, end, taken + 1);
-            } else {
-                break;
-            }
+        if let Some(states) = states.filter(|states| states.len() <= self.class_limit) {
+            let ids = states.packed_ids();
+            self.take_while(reader, timeline, move |_, line| ids(line.packed_name));
         }
-        self.runs.truncate(before + taken);
-        self.frame = Some(frame);
-        taken
+        self.take_while(reader, timeline, |framer, line| {
+            let (name, rest) = line.name()?;
+            framer.class(name, rest).ok()
+        });
     }
 
-    /// Takes any regular line that gets a frame and has no fault, or has no length.
-    fn push_faultless(&mut self, batch: Batch<'_>, index: usize, scale: Scale) -> Option<()> {
-        let (name, rest) = batch.name(index)?;
-        let time = batch.lines[index].end;
-        if index > 0 && batch.lines[index - 1].end == time {
-            return Some(());
+    /// Takes regular lines for as long as each gets a frame and a `class`.
+    #[inline(always)]
+    fn take_while<R>(
+        &mut self,
+        reader: &mut Reader<R>,
+        timeline: &mut Timeline,
+        class: impl Fn(&Self, RegularLine<'_>) -> Option<u32>,
+    ) {
+        if let (Some(scale), Some(frame)) = (reader.regular_from(timeline.end), self.frame)
+            && let Some(end) = self.run_through(reader, scale, frame, class)
+        {
+            timeline.end = end as i64 as f64 * scale.ticks as i64 as f64;
         }
-        let end = self.grid.quick_frames(scale)(time).filter(|&end| Some(end) > self.frame)?;
-        let class = self.class(name, rest).ok()?;
-        self.runs.push(StoredRun { class, end });
-        self.frame = Some(end);
-        Some(())
+    }
+
+    /// Gives the last end that it took. This loop is where a load spends its time.
+    #[inline(never)]
+    fn run_through<R>(
+        &mut self,
+        reader: &mut Reader<R>,
+        scale: Scale,
+        mut frame: u32,
+        class: impl Fn(&Self, RegularLine<'_>) -> Option<u32>,
+    ) -> Option<u64> {
+        let (frame_at, mut runs) = (
+            self.grid.quick_frames(scale),
+            std::mem::take(&mut self.runs),
+        );
+        let (before, mut last_end) = (runs.len(), 0);
+        reader.take_regular(
+            #[inline(always)]
+            |line| {
+                if let Some(end) = frame_at(line.end)
+                    && end > frame
+                    && let Some(class) = class(self, line)
+                {
+                    runs.push(StoredRun { class, end });
+                    (frame, last_end) = (end, line.end);
+                    return true;
+                }
+                false
+            },
+        );
+        (self.runs, self.frame) = (runs, Some(frame));
+        (self.runs.len() > before).then_some(last_end)
     }
 }

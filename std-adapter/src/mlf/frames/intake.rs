@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, Vacancy};
 use super::framer::Framer;
 use super::options::FrameOptions;
 use super::runs::StoredRun;
@@ -34,11 +34,15 @@ pub struct Intake<'a, S> {
     framer: Framer<'a>,
     pub(super) sink: S,
     pub(super) catalog: Catalog,
+    /// That of the open entry's key.
+    vacancy: Vacancy,
     pub(super) dropped: u64,
     largest_class: u32,
     /// Each file, with the index of its first utterance, and each utterance's first line.
     files: Vec<(PathBuf, usize)>,
     lines: Vec<u64>,
+    /// The walk's number for the last of those files.
+    file: usize,
 }
 
 impl<'a, S> Intake<'a, S> {
@@ -48,10 +52,12 @@ impl<'a, S> Intake<'a, S> {
             framer: Framer::new(options),
             sink,
             catalog: Catalog::default(),
+            vacancy: Vacancy::default(),
             dropped: 0,
             largest_class: 0,
             files: Vec::new(),
             lines: Vec::new(),
+            file: 0,
         }
     }
 
@@ -90,8 +96,9 @@ impl<S: Sink> Visitor for Intake<'_, S> {
         if !self.sink.wants(entry) {
             return false;
         }
-        if let Some(index) = self.catalog.find(entry.key) {
-            faults.push(self.repetition(index).at(Place::Entry));
+        match self.catalog.search(entry.key) {
+            Ok(index) => faults.push(self.repetition(index).at(Place::Entry)),
+            Err(vacancy) => self.vacancy = vacancy,
         }
         self.framer.begin_entry();
         true
@@ -132,14 +139,10 @@ impl<S: Sink> Visitor for Intake<'_, S> {
     #[inline(always)]
     fn accept(&mut self, entry: Context<'_>) -> Result<Option<u32>, Cause> {
         let (runs, frames) = (&self.framer.runs, self.framer.frame_count());
-        if self
-            .files
-            .last()
-            .is_none_or(|(path, _)| path.as_os_str() != entry.path.as_os_str())
-        {
+        if std::mem::replace(&mut self.file, entry.file) != entry.file {
             self.files.push((entry.path.to_owned(), self.catalog.len()));
         }
-        self.catalog.push(entry.key, frames);
+        self.catalog.push(entry.key, self.vacancy, frames);
         self.lines.push(entry.head.line);
         self.dropped += self.framer.dropped;
         if self.options.fixed_dimension().is_none() {

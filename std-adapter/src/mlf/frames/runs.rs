@@ -36,13 +36,16 @@ impl RunStore {
 
     /// Adds an utterance.
     pub fn push(&mut self, runs: &[StoredRun]) {
-        let is_wide = runs.iter().fold(0, |bits, run| bits | run.class | run.end) > 0xffff;
+        let (before, mut bits) = (self.words.len(), 0);
+        for run in runs {
+            bits |= run.class | run.end;
+            self.words.push(run.class | run.end << 16);
+        }
+        let is_wide = bits > 0xffff;
         if is_wide {
+            self.words.truncate(before);
             self.words
                 .extend(runs.iter().flat_map(|run| [run.class, run.end]));
-        } else {
-            self.words
-                .extend(runs.iter().map(|run| run.class | run.end << 16));
         }
         self.ends.push(self.words.len());
         self.is_wide.push(is_wide);

@@ -132,6 +132,7 @@ impl Clock {
     }
 
     /// A label's start and end in ticks.
+    #[inline(never)]
     pub fn ticks(&self, times: [Option<f64>; 2]) -> Result<[Option<f64>; 2], Cause> {
         match (self.unit, times) {
             (Unit::Shown(TimeUnit::Frames), _) if self.keeps_frame_numbers => return Ok(times),

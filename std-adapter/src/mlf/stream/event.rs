@@ -43,8 +43,9 @@ pub enum Origin {
 pub struct Head {
     pub pattern: Vec<u8>,
     pub origin: Origin,
-    /// The recording and channel of an entry from CTM.
-    pub channel: Option<(Vec<u8>, Vec<u8>)>,
+    /// The channel of an entry from CTM, or else nothing, and how much of its key is the recording's.
+    pub channel: Vec<u8>,
+    pub recording_length: usize,
     /// Its first line's number, or 0 if it has none, and that line's text if it was kept.
     pub line: u64,
     pub text: Vec<u8>,
@@ -68,6 +69,14 @@ impl Head {
             (Origin::Key, KeyRule::Verbatim) => KeyRule::Path.key(&self.pattern),
             _ => rule.key(&self.pattern),
         }
+    }
+
+    /// Where its key is in its pattern.
+    #[inline]
+    pub fn key_place(&self, rule: KeyRule) -> Range<usize> {
+        let key = self.key(rule);
+        let start = key.as_ptr().addr() - self.pattern.as_ptr().addr();
+        start..start + key.len()
     }
 
     /// What the file calls the entry.

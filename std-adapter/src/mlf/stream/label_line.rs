@@ -67,12 +67,12 @@ impl<'a> LabelLine<'a> {
         }
     }
 
-    /// Reads the times, which stay as written, and the first name.
+    /// Reads the times, which stay as written and may have decimal `commas`, and the first name.
     #[inline(always)]
     pub(in crate::mlf) fn parse(
         mut rest: Fields<'a>,
         number: u64,
-        mut time_of: impl FnMut(Field<'a>) -> Option<f64>,
+        commas: bool,
     ) -> Result<Self, Cause> {
         let Some(mut name) = rest.next() else {
             return Err(Cause::MissingName);
@@ -80,11 +80,11 @@ impl<'a> LabelLine<'a> {
         let offset = name.offset;
         let (mut start, mut end) = (None, None);
         // A number alone on its line is a name.
-        if let Some(time) = time_of(name)
+        if let Some(time) = name.time(commas)
             && let Some(second) = rest.next()
         {
             (start, name) = (present(time), second);
-            if let Some(time) = time_of(name) {
+            if let Some(time) = name.time(commas) {
                 let Some(third) = rest.next() else {
                     return Err(Cause::MissingName);
                 };

@@ -39,7 +39,7 @@ impl Gathered {
                 entry.add_fault(source.line_error(cause, offset))?;
             }
         }
-        entry.head = source.file_head();
+        entry.head = std::mem::take(&mut source.head);
         entry.head.bytes.end = source.line_end();
         Ok(entry)
     }
@@ -67,36 +67,42 @@ pub struct Replay {
 }
 
 impl Replay {
+    #[inline(always)]
     pub fn is_idle(&self) -> bool {
         self.place.is_none() && self.waiting.is_empty()
     }
 
-    /// An empty tape, with the memory of the one that was played last.
-    pub fn spare_tape(&mut self) -> Tape {
+    /// An empty entry, with the memory of the one that was played last.
+    pub fn spare(&mut self) -> Gathered {
         self.open.tape.clear();
-        std::mem::take(&mut self.open.tape)
+        std::mem::take(&mut self.open)
     }
 
     /// The next event. `head` becomes that of each entry.
-    #[inline]
+    #[inline(always)]
     pub fn next_event<'a>(&'a mut self, head: &'a mut Head) -> Result<Option<Event<'a>>, Error> {
         let Some(mut place) = self.place.take() else {
-            return Ok(self.waiting.pop_front().map(|mut entry| {
-                entry.tape.seal();
-                *head = std::mem::take(&mut entry.head);
-                (self.open, self.place) = (entry, Some(0));
-                Event::Entry {
-                    pattern: &head.pattern,
-                }
-            }));
+            let pattern = self.open_next(head).then_some(&head.pattern[..]);
+            return Ok(pattern.map(|pattern| Event::Entry { pattern }));
         };
         if let Some(fault) = self.open.faults.pop_front() {
             self.place = Some(place);
             return Err(fault);
         }
-        let event = self.open.tape.play(&mut place);
-        self.place = event.map(|_| place);
-        let terminated = !self.open.is_cut_short;
-        Ok(event.or(Some(Event::End { terminated })))
+        let Some(event) = self.open.tape.play(&mut place) else {
+            let terminated = !self.open.is_cut_short;
+            return Ok(Some(Event::End { terminated }));
+        };
+        self.place = Some(place);
+        Ok(Some(event))
+    }
+
+    fn open_next(&mut self, head: &mut Head) -> bool {
+        if let Some(entry) = self.waiting.pop_front() {
+            (self.open, self.place) = (entry, Some(0));
+            self.open.tape.seal();
+            std::mem::swap(head, &mut self.open.head);
+        }
+        self.place.is_some()
     }
 }

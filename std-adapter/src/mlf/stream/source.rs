@@ -22,9 +22,9 @@ pub struct Source<R> {
 
 impl<R: Read> Source<R> {
     pub fn new(input: Input<R>, options: ReadOptions) -> Self {
-        let name = input.name.clone();
+        let (contents, name) = input.into_parts();
         Self {
-            lines: options.lines(input.contents(), &name.path),
+            lines: options.lines(contents, &name.path),
             name,
             options,
             clock: Clock::new(&options),
@@ -33,7 +33,7 @@ impl<R: Read> Source<R> {
     }
 
     /// Moves to the next line of the open entry. False at the end of the input.
-    #[inline]
+    #[inline(always)]
     pub fn advance_in_entry(&mut self) -> Result<bool, Error> {
         Ok(self.lines.advance()? && self.check_entry_length().map(|()| true)?)
     }

@@ -16,23 +16,33 @@ pub struct Tape {
     bytes: Vec<u8>,
     /// Where the latest label's end is, if it has times.
     last_end: Option<usize>,
+    last_start: Option<f64>,
+    is_unsorted: bool,
     score: Vec<u8>,
 }
 
 impl Tape {
     pub fn clear(&mut self) {
         self.bytes.clear();
-        self.last_end = None;
+        (self.last_end, self.last_start, self.is_unsorted) = (None, None, false);
+    }
+
+    /// Makes room for about so many timed labels.
+    pub fn reserve(&mut self, labels: usize) {
+        self.bytes.reserve(32 * labels + 2 * END_OF_STORE.len());
     }
 
     /// Opens a label, which must be given a name.
-    #[inline]
+    #[inline(always)]
     pub fn label(&mut self, start: Option<f64>, end: Option<f64>, line: u64) -> &mut Self {
+        self.is_unsorted |= start < std::mem::replace(&mut self.last_start, start);
         self.last_end = start.or(end).map(|_| self.bytes.len() + 10);
         if self.last_end.is_some() {
-            self.bytes.extend_from_slice(&[0, TIMED]);
-            self.bytes.extend_from_slice(&time_bytes(start));
-            self.bytes.extend_from_slice(&time_bytes(end));
+            let mut record = [TIMED; 18];
+            record[0] = 0;
+            record[2..10].copy_from_slice(&time_bytes(start));
+            record[10..].copy_from_slice(&time_bytes(end));
+            self.bytes.extend_from_slice(&record);
         } else {
             self.bytes.extend_from_slice(&[0, UNTIMED]);
         }
@@ -41,7 +51,7 @@ impl Tape {
     }
 
     /// Gives the open label its next level's name, which is at byte `offset` of its line.
-    #[inline]
+    #[inline(always)]
     pub fn name(&mut self, name: &[u8], offset: usize) -> &mut Self {
         store_field(&mut self.bytes, name, offset, true);
         self
@@ -55,7 +65,7 @@ impl Tape {
     }
 
     /// Gives the open label names and scores as another line has them.
-    #[inline]
+    #[inline(always)]
     pub fn fields<'a>(&mut self, fields: impl Iterator<Item = Field<'a>>) {
         fields.for_each(|field| field.store(&mut self.bytes));
     }
@@ -78,7 +88,7 @@ impl Tape {
     }
 
     /// The label or alternative at `*place`, which moves on to the next.
-    #[inline]
+    #[inline(always)]
     pub fn play(&self, place: &mut usize) -> Option<Event<'_>> {
         let (&[_, kind], mut rest) = self.bytes[*place..].split_first_chunk()?;
         let mut time = || {
@@ -126,7 +136,7 @@ impl Tape {
 
     /// Puts the labels of a sealed tape with one alternative in order of their starts.
     pub fn sort(&mut self) {
-        if self.labels().is_sorted_by_key(|line| line.start) {
+        if !std::mem::take(&mut self.is_unsorted) {
             return;
         }
         let (mut labels, mut records, mut from) = (self.labels(), Vec::new(), 0);
@@ -155,7 +165,7 @@ pub struct Labels<'a> {
 impl<'a> Iterator for Labels<'a> {
     type Item = LabelLine<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<LabelLine<'a>> {
         let mut place = self.place;
         let Event::Label(line) = self.tape.play(&mut place)? else {

@@ -40,18 +40,22 @@ impl<'a> Field<'a> {
         number::decimal(self.bytes, self.head).filter(|_| !self.literal)
     }
 
-    /// As [`number`](Self::number), but quicker where whole numbers are the rule.
+    /// As [`number`](Self::number), but quicker where whole numbers are the rule. With
+    /// `commas`, a decimal comma is a decimal point.
     #[inline(always)]
-    pub fn time(&self) -> Option<f64> {
+    pub fn time(&self, commas: bool) -> Option<f64> {
         match self.digits() {
             // By way of i64, the conversion is one instruction.
             Some(whole) => Some(whole as i64 as f64),
+            None if commas && !self.literal => {
+                self.number().or_else(|| number::with_comma(self.bytes))
+            }
             None => self.number(),
         }
     }
 
     /// Appends the field to `store`, for [`Fields::stored`].
-    #[inline]
+    #[inline(always)]
     pub fn store(&self, store: &mut Vec<u8>) {
         store_field(store, self.bytes, self.offset, self.literal);
     }
@@ -102,7 +106,7 @@ pub(super) fn first_bytes(bytes: &[u8; 16], count: usize) -> u128 {
 }
 
 /// Appends a field to `store`. One that is `literal` is never a number.
-#[inline]
+#[inline(always)]
 pub fn store_field(store: &mut Vec<u8>, bytes: &[u8], offset: usize, literal: bool) {
     store_count(store, (bytes.len() as u64 + 1) << 1 | u64::from(literal));
     store_count(store, offset as u64);
@@ -113,7 +117,7 @@ pub fn store_field(store: &mut Vec<u8>, bytes: &[u8], offset: usize, literal: bo
 pub const END_OF_STORE: [u8; 17] = [0; 17];
 
 /// Appends `count`, seven bits a byte.
-#[inline]
+#[inline(always)]
 pub fn store_count(store: &mut Vec<u8>, mut count: u64) {
     while count >= 0x80 {
         store.push(count as u8 | 0x80);
@@ -123,7 +127,7 @@ pub fn store_count(store: &mut Vec<u8>, mut count: u64) {
 }
 
 /// Takes what [`store_count`] appended.
-#[inline]
+#[inline(always)]
 pub fn take_count(store: &mut &[u8]) -> u64 {
     let (mut count, mut shift) = (0, 0);
     while let Some(&byte) = store.split_off_first() {
@@ -168,7 +172,7 @@ impl<'a> Fields<'a> {
     }
 
     /// What follows the last of these stored fields, from the zero byte on.
-    #[inline]
+    #[inline(always)]
     pub fn after_stored(mut self) -> &'a [u8] {
         while self.next_stored().is_some() {}
         self.padded

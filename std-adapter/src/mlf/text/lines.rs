@@ -1,7 +1,7 @@
 //! Splits a stream into numbered lines, in one reused buffer.
 
 use std::borrow::Cow;
-use std::io::{self, Chain, Cursor, ErrorKind, Read};
+use std::io::{self, Chain, Cursor, ErrorKind, Read, Take};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
@@ -9,7 +9,7 @@ use memchr::{memchr, memchr2, memchr3};
 
 use super::fields::Fields;
 use super::quoting::{Spelling, Unquoted};
-use super::regular::{Batch, LONGEST, RegularLine, read_batch, start_time};
+use super::regular::{LONGEST, RegularLine, read_regular, start_time};
 use super::scan::{BYTE_ORDER_MARK, PADDING, short_line_length, window};
 use crate::mlf::cause::Cause;
 use crate::mlf::error::Error;
@@ -17,8 +17,8 @@ use crate::mlf::error::Error;
 /// Small enough to stay in the L2 cache between the read and the parse.
 const READ_SIZE: usize = 128 << 10;
 
-/// Most entries fit one batch, and a batch fits the L1 cache.
-const BATCH_LINES: usize = 128;
+/// Only this much of the buffer is cleared at first, since a corpus may be a million files of a few lines each.
+const FIRST_READ_SIZE: usize = 4 << 10;
 
 /// What an input starts with, besides its text.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -43,7 +43,7 @@ pub struct Mark {
 
 #[derive(Debug)]
 pub struct Lines<R> {
-    input: DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>,
+    input: DecodeReaderBytes<Chain<Cursor<Vec<u8>>, Take<R>>, Vec<u8>>,
     /// Why the first bytes could not be read.
     failure: Option<io::Error>,
     pub byte_order_mark: Option<ByteOrderMark>,
@@ -68,23 +68,28 @@ pub struct Lines<R> {
     /// Whether any input so far may have a backslash that counts, or a byte to decode.
     has_escapes: bool,
     unquoted: Unquoted,
-    batch: Vec<RegularLine>,
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(mut input: R, path: &Path, spelling: Spelling, max_line: usize) -> Self {
-        let mut start = Vec::new();
-        let failure = input.by_ref().take(3).read_to_end(&mut start).err();
+        let mut start = Vec::with_capacity(FIRST_READ_SIZE);
+        let mut first = input.by_ref().take(FIRST_READ_SIZE as u64);
+        let failure = first.read_to_end(&mut start).err();
+        let rest = if first.limit() == 0 { u64::MAX } else { 0 };
         let byte_order_mark = match &start[..] {
-            BYTE_ORDER_MARK => Some(ByteOrderMark::Utf8),
+            start if start.starts_with(BYTE_ORDER_MARK) => Some(ByteOrderMark::Utf8),
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Some(ByteOrderMark::Utf16),
             _ => None,
         };
+        let mut buffer = Vec::with_capacity(READ_SIZE + PADDING);
+        buffer.resize(start.len() + 1 + PADDING, 0);
+        let decoder_buffer = vec![0; start.len().max(4)];
         Self {
             input: DecodeReaderBytesBuilder::new()
                 .utf8_passthru(true)
                 .strip_bom(true)
-                .build(Cursor::new(start).chain(input)),
+                .build_with_buffer(Cursor::new(start).chain(input.take(rest)), decoder_buffer)
+                .expect("the buffer holds a character"),
             failure,
             byte_order_mark,
             path: path.to_owned(),
@@ -94,7 +99,7 @@ impl<R: Read> Lines<R> {
             },
             max_line,
             past_text: 0,
-            buffer: vec![0; READ_SIZE + PADDING],
+            buffer,
             filled: 0,
             discarded: 0,
             stop: None,
@@ -106,7 +111,6 @@ impl<R: Read> Lines<R> {
             plain_until: 0,
             has_escapes: spelling.encoding.is_some(),
             unquoted: Unquoted::default(),
-            batch: Vec::new(),
         }
     }
 
@@ -176,6 +180,7 @@ impl<R: Read> Lines<R> {
         if self.filled + PADDING == self.buffer.len() {
             self.buffer.resize(self.buffer.len() + READ_SIZE, 0);
         }
+        self.outgrow_first_read();
         let room = self.filled..self.buffer.len() - PADDING;
         let failure = self.failure.take();
         match failure.map_or_else(|| self.input.read(&mut self.buffer[room]), Err) {
@@ -193,6 +198,13 @@ impl<R: Read> Lines<R> {
             Err(error) => return Err(Error::io(error, &self.path)),
         }
         Ok(())
+    }
+
+    fn outgrow_first_read(&mut self) {
+        if self.discarded + self.filled as u64 >= FIRST_READ_SIZE as u64 {
+            self.buffer
+                .resize(self.buffer.len().max(READ_SIZE + PADDING), 0);
+        }
     }
 
     /// The first `count` bytes of the input, or all up to a NUL and the NUL itself. No line may
@@ -216,13 +228,16 @@ impl<R: Read> Lines<R> {
 
     /// The input as bytes, in place of lines.
     pub fn read_bytes(&mut self, mut bytes: &mut [u8]) -> io::Result<usize> {
+        self.failure.take().map_or(Ok(()), Err)?;
         let wanted = bytes.len();
         self.filled += std::mem::take(&mut self.past_text);
         while !bytes.is_empty() {
             if self.next == self.filled {
                 self.discarded += self.filled as u64;
                 (self.next, self.filled) = (0, 0);
-                match self.input.read(&mut self.buffer[..READ_SIZE]) {
+                self.outgrow_first_read();
+                let room = self.buffer.len() - PADDING;
+                match self.input.read(&mut self.buffer[..room]) {
                     Ok(0) => break,
                     Err(error) if error.kind() == ErrorKind::Interrupted => {}
                     outcome => self.filled = outcome?,
@@ -272,7 +287,7 @@ impl<R> Lines<R> {
     }
 
     /// `text`, which has no escapes, in UTF-8 if an encoding was given.
-    #[inline]
+    #[inline(always)]
     pub fn decode<'t>(&self, text: &'t [u8]) -> Result<Cow<'t, [u8]>, Cause> {
         match self.spelling.of_text() {
             Some(encoding) if !text.is_ascii() => {
@@ -325,17 +340,20 @@ impl<R> Lines<R> {
     }
 
     /// The start of the next line, if that could be a regular line.
+    #[inline(always)]
     pub fn next_start(&self) -> Option<u64> {
-        start_time(&self.buffer, self.next)
+        match self.buffer[self.next] {
+            b'0'..=b'9' => start_time(&self.buffer, self.next),
+            _ => None,
+        }
     }
 
     /// Offers `take` the regular lines that come next and end before input position `limit`, and
-    /// passes over as many as it says it took. There is then no current line until the next
-    /// `advance`. True if more regular lines may follow.
+    /// passes over them until it declines one. There is then no current line until the next `advance`.
     #[inline(always)]
-    pub fn take_regular(&mut self, limit: u64, take: impl FnOnce(Batch<'_>) -> usize) -> bool {
+    pub fn take_regular(&mut self, limit: u64, take: impl FnMut(RegularLine<'_>) -> bool) {
         if self.max_line < LONGEST {
-            return false;
+            return;
         }
         if self.has_escapes && self.plain_until < self.next {
             self.search_for_quoting(self.next);
@@ -346,17 +364,8 @@ impl<R> Lines<R> {
         } else {
             self.filled
         });
-        self.batch.resize(BATCH_LINES, RegularLine::default());
-        let count = read_batch(&self.buffer, self.next..end, &mut self.batch);
-        let batch = Batch {
-            lines: &self.batch[..count],
-            buffer: &self.buffer,
-            start: self.next,
-        };
-        let taken = take(batch);
-        self.next = batch.start_of(taken);
-        self.number += taken as u64;
-        taken == BATCH_LINES
+        let (count, next) = read_regular(&self.buffer, self.next..end, take);
+        (self.number, self.next) = (self.number + count, next);
     }
 
     /// One search serves all the lines up to the next quote, which is usually the next pattern.

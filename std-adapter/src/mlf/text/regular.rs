@@ -2,9 +2,8 @@
 //! end, an end, and a name, with one blank between them.
 //!
 //! The start is compared as text and never converted, and nothing branches on the length of a
-//! field. Lines are read a batch at a time, ahead of whoever uses them: two short loops overlap
-//! their lines in the processor far better than one long loop. Any other line ends the batch, and
-//! goes the general way, which would give the same result for these lines too.
+//! field. Any other line ends the run, and goes the general way, which would give the same result
+//! for these lines too.
 
 use std::ops::Range;
 
@@ -23,38 +22,22 @@ const LEAD: usize = 16;
 /// A line, with [`LEAD`] bytes before it and whatever follows it.
 type Surroundings = [u8; LEAD + PADDING];
 
-#[derive(Debug, Clone, Copy, Default)]
-pub struct RegularLine {
+#[derive(Debug, Clone, Copy)]
+pub struct RegularLine<'a> {
     /// The end time, in the file's unit.
     pub end: u64,
     /// The name as [`Field::packed`] has it, with any quotes that it has.
     pub packed_name: u128,
-    /// Where the next line starts in the buffer.
-    next: usize,
+    bytes: &'a Surroundings,
+    length: usize,
 }
 
-/// Regular lines that follow one another.
-#[derive(Debug, Clone, Copy)]
-pub struct Batch<'a> {
-    pub lines: &'a [RegularLine],
-    pub(super) buffer: &'a [u8],
-    pub(super) start: usize,
-}
-
-impl<'a> Batch<'a> {
-    /// Where a line starts in the buffer. One past the last is the line after the batch.
-    pub(super) fn start_of(&self, index: usize) -> usize {
-        index
-            .checked_sub(1)
-            .map_or(self.start, |previous| self.lines[previous].next)
-    }
-
-    /// A line's name and the fields after it, unless it has none or the name may be quoted.
-    /// Quotes in those fields are left as they stand.
-    pub fn name(&self, index: usize) -> Option<(Field<'a>, Fields<'a>)> {
-        let next = self.lines[index].next;
-        let ending = if self.buffer[next - 2] == b'\r' { 2 } else { 1 };
-        let mut fields = Fields::plain(self.buffer, self.start_of(index)..next - ending);
+impl<'a> RegularLine<'a> {
+    /// Its name and the fields after it, unless it has none or the name may be quoted. Quotes in
+    /// those fields are left as they stand.
+    #[inline(always)]
+    pub fn name(self) -> Option<(Field<'a>, Fields<'a>)> {
+        let mut fields = Fields::plain(self.bytes, LEAD..LEAD + self.length);
         let name = fields
             .nth(2)
             .filter(|name| !matches!(name.bytes[0], b'"' | b'\''))?;
@@ -68,53 +51,55 @@ pub fn start_time(buffer: &[u8], at: usize) -> Option<u64> {
     Time::find(bytes, 0).map(|time| time.value(bytes, 0))
 }
 
-/// Reads the regular lines that start and end `within` the buffer, which has no escape
-/// there, until `batch` is full. Returns how many it read. The first may have any start.
-pub fn read_batch(buffer: &[u8], within: Range<usize>, batch: &mut [RegularLine]) -> usize {
+/// Offers `take` the regular lines that start and end `within` the buffer, which has no escape
+/// there, until it declines one. The first may have any start. Returns how many it took, and where
+/// the line after them starts.
+#[inline(always)]
+pub fn read_regular(
+    buffer: &[u8],
+    within: Range<usize>,
+    take: impl FnMut(RegularLine<'_>) -> bool,
+) -> (u64, usize) {
     // Where a line ends decides what is loaded next, so the ending's width is settled beforehand.
     match buffer[..within.start] {
-        [.., b'\r', b'\n'] => read_batch_ending::<2>(buffer, within, batch),
-        _ => read_batch_ending::<1>(buffer, within, batch),
+        [.., b'\r', b'\n'] => read_ending::<2>(buffer, within, take),
+        _ => read_ending::<1>(buffer, within, take),
     }
 }
 
-#[inline(never)]
-fn read_batch_ending<const N: usize>(
+#[inline(always)]
+fn read_ending<const N: usize>(
     buffer: &[u8],
     within: Range<usize>,
-    batch: &mut [RegularLine],
-) -> usize {
+    mut take: impl FnMut(RegularLine<'_>) -> bool,
+) -> (u64, usize) {
     let Some(mut time) = surroundings(buffer, within.start).and_then(|bytes| Time::find(bytes, 0))
     else {
-        return 0;
+        return (0, within.start);
     };
-    let mut rest = &buffer[within.start - LEAD..];
+    let (mut rest, mut count) = (&buffer[within.start - LEAD..], 0);
     let beyond = buffer.len() + LEAD - within.end;
-    let mut read_line = || {
-        let bytes = rest.first_chunk()?;
-        let length = line_length::<N>(bytes)?;
-        rest = &rest[length + N..];
-        if rest.len() < beyond || !time.starts(bytes) {
-            return None;
-        }
-        let end_at = time.digits % 16 + 1;
-        time = Time::find(bytes, end_at)?;
-        let name_at = end_at + time.digits + 1;
+    while let Some(bytes) = rest.first_chunk()
+        && time.starts(bytes)
+        && let Some(length) = line_length::<N>(bytes)
+        && rest.len() - length - N >= beyond
+        && let end_at = time.digits % 16 + 1
+        && let Some(end) = Time::find(bytes, end_at)
+    {
+        let name_at = end_at + end.digits + 1;
         let head = window(bytes, LEAD + name_at);
         let to_blank = positions_of(b' ', b'\t', head).trailing_zeros() as usize;
-        Some(RegularLine {
-            end: time.value(bytes, end_at),
+        if !take(RegularLine {
+            end: end.value(bytes, end_at),
             packed_name: first_bytes(head, to_blank.min(length - name_at)),
-            next: buffer.len() + LEAD - rest.len(),
-        })
-    };
-    for (count, slot) in batch.iter_mut().enumerate() {
-        let Some(line) = read_line() else {
-            return count;
-        };
-        *slot = line;
+            bytes,
+            length,
+        }) {
+            break;
+        }
+        (rest, time, count) = (&rest[length + N..], end, count + 1);
     }
-    batch.len()
+    (count, buffer.len() + LEAD - rest.len())
 }
 
 #[inline(always)]

@@ -73,3 +73,13 @@ pub fn skip_spaces(line: &[u8], mut at: usize) -> usize {
     }
     at
 }
+
+/// For a text as short as a pattern, this is quicker than a call of `memchr`.
+#[inline(always)]
+pub fn has_double_quote(text: &[u8]) -> bool {
+    let has = |bytes| positions_of(b'"', b'"', bytes) != 0;
+    match text.last_chunk() {
+        Some(last) => has(last) || text.as_chunks().0.iter().any(has),
+        None => text.contains(&b'"'),
+    }
+}

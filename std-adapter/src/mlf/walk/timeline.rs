@@ -27,12 +27,6 @@ impl Timeline {
         self.end = f64::NAN;
     }
 
-    /// Moves past a label that starts at the previous end.
-    #[inline(always)]
-    pub fn follow_to(&mut self, end: f64) {
-        (self.start, self.end) = (self.end, end);
-    }
-
     /// Moves past a label, and gives its times. A start within a tick of the previous end becomes
     /// that end, and if the label had no length it still has none.
     #[inline(always)]

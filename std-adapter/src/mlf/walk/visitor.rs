@@ -29,7 +29,9 @@ pub struct Needs {
 pub struct Context<'a> {
     pub key: &'a [u8],
     pub head: &'a Head,
+    /// Its file, and that file's number in the walk.
     pub path: &'a Path,
+    pub file: usize,
     pub clock: &'a Clock,
 }
 

@@ -1,6 +1,7 @@
 //! The loop over entries and their lines.
 
 use std::io::Read;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use foldhash::fast::RandomState;
@@ -33,8 +34,10 @@ pub struct Walk<'a> {
     faults: Vec<Fault>,
     /// The frames of each accepted entry, by the line that the script file has for it.
     scripted: HashMap<u64, Option<u32>, RandomState>,
+    /// How many files have been begun.
+    files: usize,
     /// For saying why nothing was taken.
-    paths: Vec<PathBuf>,
+    first_path: Option<PathBuf>,
     first_key: Option<String>,
     has_selected: bool,
     pub accepted: u64,
@@ -45,6 +48,8 @@ pub struct Walk<'a> {
 /// The entry in hand.
 #[derive(Debug, Default)]
 struct Open {
+    /// Where its key is in its pattern.
+    key: Range<usize>,
     is_wanted: bool,
     is_faulty: bool,
     is_binary: bool,
@@ -71,7 +76,8 @@ impl<'a> Walk<'a> {
             held: Held::default(),
             faults: Vec::new(),
             scripted: HashMap::default(),
-            paths: Vec::new(),
+            files: 0,
+            first_path: None,
             first_key: None,
             has_selected: false,
             accepted: 0,
@@ -107,9 +113,9 @@ impl<'a> Walk<'a> {
             self.report.other_files += 1;
             return Ok(());
         }
-        if self.paths.len() < 2 && self.paths.last().is_none_or(|last| last != reader.path()) {
-            self.paths.push(reader.path().to_owned());
-        }
+        self.files += 1;
+        self.first_path
+            .get_or_insert_with(|| reader.path().to_owned());
         (self.needs, self.has_doubted_unit) = (visitor.needs(), false);
         let mut is_empty = true;
         loop {
@@ -143,6 +149,7 @@ impl<'a> Walk<'a> {
         reader: &mut Reader<&mut dyn Read>,
         visitor: &mut V,
     ) -> Result<(), Error> {
+        self.open.key = reader.source.head.key_place(self.selection.key);
         let entry = self.context(reader);
         self.open.is_wanted = self.selects(entry.key) && visitor.begin(entry, &mut self.faults);
         self.open.is_binary = reader.format() == Some(Format::CntkBinary);
@@ -191,7 +198,8 @@ impl<'a> Walk<'a> {
     fn context<'r, R>(&self, reader: &'r Reader<R>) -> Context<'r> {
         let source = &reader.source;
         Context {
-            key: source.head.key(self.selection.key),
+            key: &source.head.pattern[self.open.key.clone()],
+            file: self.files,
             head: &source.head,
             path: &source.name.path,
             clock: &source.clock,
@@ -307,7 +315,7 @@ impl<'a> Walk<'a> {
 
     #[inline(always)]
     fn note_unit(&mut self, unit: Option<TimeUnit>) {
-        if !self.report.units.contains(&unit) {
+        if self.report.units.last() != Some(&unit) && !self.report.units.contains(&unit) {
             self.report.units.push(unit);
         }
     }
@@ -422,15 +430,15 @@ impl<'a> Walk<'a> {
     pub fn finish(mut self, may_be_empty: bool) -> Result<Report, Error> {
         let Selection { keys, script, .. } = self.selection;
         let takes_all = keys.is_none() && script.is_none() && self.report.skipped.is_empty();
-        if self.accepted == 0 && !(may_be_empty && takes_all && !self.paths.is_empty()) {
+        if self.accepted == 0 && !(may_be_empty && takes_all && self.files > 0) {
             let unselected = self.first_key.filter(|_| !self.has_selected);
             let cause = unselected.map_or(Cause::NothingLoaded, Cause::NoKeySelected);
             // If every entry was skipped, the first one's fault says more.
             return Err(
-                match (self.report.skipped.into_iter().next(), &self.paths[..]) {
+                match (self.report.skipped.into_iter().next(), self.first_path) {
                     (Some(error), _) => Cause::AllSkipped(error).into(),
-                    (None, []) if self.report.other_files > 0 => Cause::NoLabelFiles.into(),
-                    (None, [path]) => Error::from(cause).in_file(path),
+                    (None, None) if self.report.other_files > 0 => Cause::NoLabelFiles.into(),
+                    (None, Some(path)) if self.files == 1 => Error::from(cause).in_file(&path),
                     (None, _) => cause.into(),
                 },
             );

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::syntax::{HEADER, Inside, Opening, is_meant_as_opening};
-use super::unit::{parse_with_commas, settle};
+use super::unit::settle;
 use crate::mlf::cause::Cause;
 use crate::mlf::error::Error;
 use crate::mlf::key::{extension, has_extension};
@@ -13,7 +13,6 @@ use crate::mlf::stream::event::{Event, Origin};
 use crate::mlf::stream::label_line::LabelLine;
 use crate::mlf::stream::source::Source;
 use crate::mlf::stream::transcription::Directive;
-use crate::mlf::text::regular::Batch;
 use crate::mlf::text::scan::{skip_blanks, trim};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -186,23 +185,13 @@ impl Htk {
         Ok(Outside::Directive)
     }
 
-    /// If the open entry goes on with regular lines from the time `ticks`, offers them to `take`,
-    /// which says how many it took. Those give no events. True if more may follow.
+    /// The scale of the times, if the open entry may go on with regular lines from the time `ticks`.
     #[inline(always)]
-    pub fn take_regular<R>(
-        &self,
-        source: &mut Source<R>,
-        ticks: f64,
-        take: impl FnOnce(Batch<'_>, Scale) -> usize,
-    ) -> bool {
-        let (State::InEntry, None, Some(scale)) = (self.state, self.leftover, source.clock.scale())
-        else {
-            return false;
-        };
-        let limit = (source.head.bytes.start).saturating_add(source.options.max_entry_bytes);
-        let start = source.lines.next_start();
-        start.is_some_and(|start| start as f64 * scale.ticks as f64 == ticks)
-            && source.lines.take_regular(limit, |batch| take(batch, scale))
+    pub fn regular_from<R>(&self, source: &Source<R>, ticks: f64) -> Option<Scale> {
+        let scale = source.clock.scale()?;
+        let is_next = self.state == State::InEntry && self.leftover.is_none();
+        (is_next && source.lines.next_start()? as i64 as f64 * scale.ticks as i64 as f64 == ticks)
+            .then_some(scale)
     }
 
     /// Whether the input is used up.
@@ -227,14 +216,11 @@ fn label<R: Read>(source: &mut Source<R>, offset: usize) -> Result<LabelLine<'_>
     let (fields, number) = (source.lines.fields(offset), source.lines.number());
     let fail = |cause| source.line_error(cause, offset);
     let unit = source.clock.unit.known();
-    let mut line = match unit {
-        Some(TimeUnit::Seconds) => parse_with_commas(fields, number, |_, _| {}),
-        _ => LabelLine::parse(fields, number, |field| field.time()),
-    }
-    .map_err(fail)?;
-    let times = [line.start, line.end];
-    if unit != Some(TimeUnit::Ticks) || times.contains(&Some(f64::INFINITY)) {
-        [line.start, line.end] = source.clock.ticks(times).map_err(fail)?;
+    let has_commas = unit == Some(TimeUnit::Seconds);
+    let mut line = LabelLine::parse(fields, number, has_commas).map_err(fail)?;
+    let is_infinite = line.start == Some(f64::INFINITY) || line.end == Some(f64::INFINITY);
+    if (unit != Some(TimeUnit::Ticks) || is_infinite) && line.start.or(line.end).is_some() {
+        [line.start, line.end] = source.clock.ticks([line.start, line.end]).map_err(fail)?;
     }
     Ok(line)
 }

@@ -3,7 +3,7 @@
 use crate::mlf::cause::Cause;
 use crate::mlf::key::{after_any_directory, extension};
 use crate::mlf::stream::transcription::Search;
-use crate::mlf::text::scan::{BYTE_ORDER_MARK, is_blank, skip_blanks, trim};
+use crate::mlf::text::scan::{BYTE_ORDER_MARK, has_double_quote, is_blank, skip_blanks, trim};
 
 pub const HEADER: &[u8] = b"#!MLF!#";
 
@@ -16,7 +16,18 @@ pub struct Opening<'a> {
 
 impl<'a> Opening<'a> {
     /// Reads a line that has no blanks at either end.
+    #[inline(always)]
     pub fn parse(text: &'a [u8]) -> Result<Self, Cause> {
+        match text {
+            [b'"', pattern @ .., b'"'] if !has_double_quote(pattern) => Ok(Self {
+                pattern,
+                directive: None,
+            }),
+            _ => Self::parse_any(text),
+        }
+    }
+
+    fn parse_any(text: &'a [u8]) -> Result<Self, Cause> {
         let Some((pattern, rest)) = quoted(text) else {
             return Err(Cause::ExpectedPattern);
         };

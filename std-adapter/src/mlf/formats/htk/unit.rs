@@ -11,36 +11,19 @@ use crate::mlf::stream::clock::{Evidence, Unit, is_frame_number};
 use crate::mlf::stream::event::Origin;
 use crate::mlf::stream::label_line::LabelLine;
 use crate::mlf::stream::source::Source;
-use crate::mlf::text::fields::{Field, Fields};
-use crate::mlf::text::number::with_comma;
+use crate::mlf::text::fields::Fields;
 use crate::mlf::text::scan::skip_blanks;
 
 /// How far to look ahead.
 const LABELS: u32 = 256;
 const BYTES: u64 = 64 << 10;
 
-/// Reads a line whose times may have decimal commas, and shows `watch` each of them.
-pub fn parse_with_commas<'a>(
-    fields: Fields<'a>,
-    number: u64,
-    mut watch: impl FnMut(&[u8], f64),
-) -> Result<LabelLine<'a>, Cause> {
-    let time_of = |field: Field<'_>| field.time().or_else(|| with_comma(field.bytes));
-    let Ok(line) = LabelLine::parse(fields, number, time_of) else {
-        return LabelLine::parse(fields, number, |field| field.time());
-    };
-    for field in fields.take_while(|field| field.offset < line.name.offset) {
-        watch(field.bytes, time_of(field).unwrap_or(0.0));
-    }
-    Ok(line)
-}
-
 /// If the current line has a time other than 0, settles the unit and comes back to it.
 pub fn settle<R: Read>(source: &mut Source<R>, offset: usize) -> Result<(), Error> {
     let lines = &mut source.lines;
     let is_timed = matches!(lines.text()[offset], b'0'..=b'9' | b'+' | b'-')
         && lines.unquote(offset).is_ok()
-        && parse_with_commas(lines.fields(offset), 0, |_, _| {})
+        && LabelLine::parse(lines.fields(offset), 0, true)
             .is_ok_and(|line| line.start > Some(0.0) || line.end > Some(0.0));
     if is_timed {
         lines.mark();
@@ -69,8 +52,10 @@ fn survey<R: Read>(source: &mut Source<R>, mut offset: usize) -> Result<Unit, Er
             Inside::Label if lines.unquote(offset).is_ok() => {
                 let fields = lines.fields(offset);
                 has_frame_numbers &= !in_first_entry || is_frame_line(fields);
-                let watch = |text: &[u8], time| evidence.add_spelling(text, time);
-                if let Ok(line) = parse_with_commas(fields, 0, watch) {
+                if let Ok(line) = LabelLine::parse(fields, 0, true) {
+                    for time in fields.take_while(|field| field.offset < line.name.offset) {
+                        evidence.add_spelling(time.bytes, time.time(true).unwrap_or(0.0));
+                    }
                     evidence.add_label(line.start, line.end);
                 }
             }

@@ -16,7 +16,7 @@ pub fn read<R: Read>(source: &mut Source<R>, chosen: Option<&[u8]>) -> Result<Ga
     let tiers = read_tiers(&mut Tokens::new(source), chosen)?;
     let tape =
         select(tiers, chosen).map_err(|cause| Error::from(cause).in_file(&source.name.path))?;
-    let mut head = source.file_head();
+    let mut head = std::mem::take(&mut source.head);
     // It is under this name that HTK would look for the labels.
     head.pattern
         .truncate(head.pattern.len() - extension(&head.pattern).len());
@@ -33,7 +33,7 @@ fn read_tiers<R: Read>(
     tokens: &mut Tokens<'_, R>,
     chosen: Option<&[u8]>,
 ) -> Result<Vec<Tier>, Error> {
-    let mut text = Vec::new();
+    let mut text = Vec::with_capacity(64);
     tokens.text(&mut text)?;
     tokens.text(&mut text)?;
     if text != b"TextGrid" {
@@ -74,7 +74,13 @@ fn read_tier<R: Read>(
     let is_wanted = chosen.is_none_or(|chosen| chosen == tier.name);
     tokens.seconds()?;
     tokens.seconds()?;
-    for _ in 0..tokens.count()? {
+    let count = tokens.count()?;
+    tier.tape.reserve(if is_wanted {
+        count.min(1024) as usize
+    } else {
+        0
+    });
+    for _ in 0..count {
         let start = tokens.seconds()?;
         let end = if has_intervals {
             tokens.seconds()?

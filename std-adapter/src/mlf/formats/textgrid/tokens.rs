@@ -119,11 +119,17 @@ impl<'a, R: Read> Tokens<'a, R> {
 /// Where the first value or `!` is in `line`, from `at` on.
 #[inline(always)]
 fn next_value(line: &[u8], at: usize) -> usize {
-    let (mut at, mut starts_word) = (skip_spaces(line, at), true);
-    while let Some(&byte) = line.get(at) {
-        if starts_word && matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'"' | b'<' | b'!') {
-            break;
-        }
+    let opens_value = |byte| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'"' | b'<' | b'!');
+    let mut at = skip_spaces(line, at);
+    // Most of a long file is these, and this spares them the loop.
+    if let Some(b"xmin = " | b"xmax = " | b"text = ") = line[at..].first_chunk() {
+        at += 7;
+    }
+    let mut starts_word = true;
+    while let Some(&byte) = line
+        .get(at)
+        .filter(|&&byte| !(starts_word && opens_value(byte)))
+    {
         (at, starts_word) = (at + 1, is_blank(byte) || byte == b'=');
     }
     at
