@@ -150,6 +150,10 @@ fn a_faulty_line_is_an_error_of_its_own_format() {
             "start\tend\tname\n0.0\t1.0\ta",
             "1: Expected(\"a start, an end and a name\")",
         ),
+        (
+            "0.0\t1.0\ta\n#REF!\t2.0\tb",
+            "2: Expected(\"a start, an end and a name\")",
+        ),
         ("-0.5\t1.0\ta", "1: NegativeTime"),
         (
             "#\n0.2 125 a\noops",

@@ -13,7 +13,10 @@ use crate::mlf::text::scan::split_word;
 
 /// Whether a line is a comment, or the frequency range of the label before it.
 pub fn is_remark(line: &[u8]) -> bool {
-    matches!(line, [b'#' | b'\\', ..])
+    // A spreadsheet writes `#REF!` or the like where a start could not be worked out.
+    let (first, rest) = split_word(line);
+    let is_lost_start = matches!(first, [b'#', b'A'..=b'Z', .., b'!' | b'?'] | b"#N/A");
+    matches!(line, [b'#' | b'\\', ..]) && !(is_lost_start && real(split_word(rest).0).is_some())
 }
 
 /// The start, end and name of a line.

@@ -27,6 +27,9 @@ pub enum ByteOrderMark {
     Utf16,
 }
 
+/// The first bytes of an input, which have been looked at, and then the rest.
+type Begun<R> = Chain<Cursor<Vec<u8>>, Take<R>>;
+
 /// Why no more bytes will come.
 #[derive(Debug, Clone, Copy)]
 enum Stop {
@@ -43,7 +46,7 @@ pub struct Mark {
 
 #[derive(Debug)]
 pub struct Lines<R> {
-    input: DecodeReaderBytes<Chain<Cursor<Vec<u8>>, Take<R>>, Vec<u8>>,
+    input: DecodeReaderBytes<Begun<R>, Vec<u8>>,
     /// Why the first bytes could not be read.
     failure: Option<io::Error>,
     pub byte_order_mark: Option<ByteOrderMark>,
