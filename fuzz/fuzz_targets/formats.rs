@@ -65,6 +65,8 @@ fn check_conversion(text: &[u8], read: ReadOptions, level: usize, to: OutputForm
     }
     let again = ReadOptions {
         time_unit: Some(TimeUnit::Ticks),
+        // A made-up key may look like the start of any other format.
+        format: (to == OutputFormat::Ctm).then_some(Format::Ctm),
         ..ReadOptions::default()
     };
     let mut found = labels(definitions(&written[..], again), 0);

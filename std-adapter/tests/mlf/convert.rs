@@ -199,3 +199,15 @@ fn memory_stays_near_the_size_of_an_entry() {
         }
     }
 }
+
+#[test]
+fn a_higher_label_ends_with_its_last_line_even_if_its_first_has_no_times() {
+    let selection = Selection {
+        level: Some(1),
+        ..Selection::default()
+    };
+    assert_eq!(
+        converted(wrap("s W\n0 100000 t\nu V"), Lab, selection).unwrap(),
+        "-1 100000 W\nV\n"
+    );
+}

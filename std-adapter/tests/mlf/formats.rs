@@ -34,6 +34,8 @@ fn look_alikes_are_told_apart() {
             Format::Ctm,
             &[
                 "1001 1 0.0 0.25 7",
+                "12 10 0.0 0.25 x",
+                "#1 1 0.0 0.25 x",
                 "u A 0 1 a 0.9",
                 ";; by hand\nu 1 0.0 0.2 a",
             ],
@@ -42,6 +44,7 @@ fn look_alikes_are_told_apart() {
             Format::Tsv,
             &[
                 "#\n0.0 1.5 C",
+                "0 2 a\n2.5 4 b",
                 "0.0\t4.0\tverse 2",
                 "0.0 4.0 verse with solo",
                 "0,5\t1,5\ta, b",
@@ -75,6 +78,11 @@ fn anything_else_is_refused_by_name() {
         ("SPEAKER a 1 0.0 1.5 <NA> <NA> s1 <NA>", "RTTM"),
         ("1\n00:00:01,000 --> 00:00:02,000\nHello", "subtitles"),
         ("a.mfc=all.chunk[0,367]", "script"),
+        ("a,b,c\nd,e,f", "CSV"),
+        ("utt1 1 1 1 2 2", "table"),
+        ("1\t0.0\t0.25\tsil\n2\t0.25\t0.4\ta", "other numbers"),
+        ("0.5\t1\n1.0\t2\n1.5\t3", "other numbers"),
+        ("0.5 125 pau\n0.9 125 a", "other numbers"),
         ("utt1 rec1 0.0 1.5", "table"),
         ("the cat sat on the mat", "running text"),
         (

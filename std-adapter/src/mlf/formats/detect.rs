@@ -64,6 +64,11 @@ pub fn detect(head: &[u8], name: &[u8], said: Option<TimeUnit>) -> Result<Found,
     {
         Format::Ctm
     } else if is_tsv(&lines, said) {
+        if is_other_table(&lines) {
+            return Err(Cause::NotLabels(
+                "a table of other numbers than a start and an end",
+            ));
+        }
         Format::Tsv
     } else if most(&lines, is_prose) {
         return Err(Cause::NotLabels("running text or a table of another kind"));
@@ -75,9 +80,13 @@ pub fn detect(head: &[u8], name: &[u8], said: Option<TimeUnit>) -> Result<Found,
     Ok(Found::Sure(format))
 }
 
-/// Half is enough, so that a title or a damaged line is an error of the right format.
+/// Half is enough, so that a title or a damaged line is an error of the right format. What may
+/// be a comment has no say, unless there is nothing else.
 fn most(lines: &[&[u8]], is_one: impl Fn(&[u8]) -> bool) -> bool {
-    let lines = lines.iter().filter(|line| !tsv::is_remark(line));
+    let has_only_remarks = lines.iter().all(|line| tsv::is_remark(line));
+    let lines = lines
+        .iter()
+        .filter(|line| has_only_remarks || !tsv::is_remark(line));
     let count = lines.clone().filter(|line| is_one(line)).count();
     count > 0 && 2 * count >= lines.count()
 }
@@ -120,12 +129,36 @@ fn is_xlabel(lines: &[&[u8]]) -> bool {
 }
 
 fn is_ctm(line: &[u8]) -> bool {
-    let [key, channel, start, duration, _] = words(line).take(5).collect::<Vec<_>>()[..] else {
+    let [key, channel, start, duration, name] = words(line).take(5).collect::<Vec<_>>()[..] else {
         return false;
     };
-    // HTK's line would have two times, a name that is a number, a score and a higher level.
-    let may_be_htk = is_number(key) && is_number(channel) && channel.len() > 1;
-    is_number(start) && is_number(duration) && !may_be_htk
+    // HTK's line would have two times, a whole number for a name, a score and a higher level.
+    let may_be_htk = is_number(key) && is_number(channel) && channel.len() > 1 && is_whole(start);
+    // Kaldi's alignments are a key and then whole numbers.
+    let is_all_whole = [start, duration, name].into_iter().all(is_whole);
+    is_number(start) && is_number(duration) && !may_be_htk && !is_all_whole
+}
+
+/// Whether lines that would pass for a start, an end and a name hold other numbers.
+fn is_other_table(lines: &[&[u8]]) -> bool {
+    // Row numbers before the times, or a duration after them.
+    let has_third_time = |line: &[u8]| {
+        let rest = tsv::parse(line).and_then(|(.., name)| name.split_once_str("\t"));
+        rest.is_some_and(|(third, _)| is_number(third))
+    };
+    // A time and then a count, such as a beat's place in its bar. As ends, those would overlap.
+    let rows = lines
+        .iter()
+        .filter_map(|line| Some((tsv::parse(line)?, split_word(split_word(line).1).0)));
+    let rows: Vec<_> = rows.collect();
+    let has_counts = rows.iter().all(|&(_, second)| is_whole(second))
+        && rows
+            .windows(2)
+            .filter(|pair| pair[1].0.0 < pair[0].0.1)
+            .count()
+            * 3
+            >= rows.len().max(1);
+    most(lines, has_third_time) || has_counts
 }
 
 /// Whether the times are seconds, and what follows them is just a name.
@@ -193,45 +226,48 @@ fn foreign(lines: &[&[u8]], is_master: bool) -> Option<&'static str> {
         start[..],
         [b'{', b'"' | b'}'] | [b'[', b'{' | b'[' | b']' | b'"' | b'0'..=b'9']
     );
-    Some(if opens(&["<!", "<?xml", "<html", "<head", "<body"]) {
-        "HTML or XML"
-    } else if is_json {
-        "JSON"
-    } else if opens(&["\"praat chronological"]) {
-        "a chronological TextGrid, which Praat can save as a text file"
-    } else if opens(&["version https://git-lfs"]) {
-        "a Git LFS pointer"
-    } else if most(lines, is_csv) {
-        "CSV"
-    } else if is_master {
-        return None;
-    } else if most(lines, is_cntk_text) {
-        "CNTK's text format"
-    } else if most(lines, is_frame_table) {
-        "the output of `mlf frames`"
-    } else if most(lines, |line| {
-        line.starts_with(b"SPEAKER ") && line.contains_str("<NA>")
-    }) {
-        "RTTM"
-    } else if most(lines, |line| {
-        words(line).count() == 1 && line.contains(&b'=') && line.ends_with(b"]")
-    }) {
-        "a script file"
-    } else if lines.iter().take(4).any(|line| line.contains_str(" --> ")) {
-        "subtitles"
-    } else {
-        return None;
-    })
+    Some(
+        if opens(&["<!", "<?xml", "<html", "<head", "<body", "<div", "<table"]) {
+            "HTML or XML"
+        } else if is_json {
+            "JSON"
+        } else if opens(&["\"praat chronological"]) {
+            "a chronological TextGrid, which Praat can save as a text file"
+        } else if opens(&["version https://git-lfs"]) {
+            "a Git LFS pointer"
+        } else if most(lines, is_csv) {
+            "CSV"
+        } else if is_master {
+            return None;
+        } else if most(lines, is_cntk_text) {
+            "CNTK's text format"
+        } else if most(lines, is_frame_table) {
+            "the output of `mlf frames`"
+        } else if most(lines, |line| {
+            line.starts_with(b"SPEAKER ") && line.contains_str("<NA>")
+        }) {
+            "RTTM"
+        } else if most(lines, |line| {
+            words(line).count() == 1 && line.contains(&b'=') && line.ends_with(b"]")
+        }) {
+            "a script file"
+        } else if lines.iter().take(4).any(|line| line.contains_str(" --> ")) {
+            "subtitles"
+        } else {
+            return None;
+        },
+    )
 }
 
 fn is_csv(line: &[u8]) -> bool {
     let has_columns = |separator| {
         let cells = line.split(|&byte| byte == separator);
         let cells = cells.map(|cell| cell.trim_with(|it| it == '"' || it == ' '));
-        cells.clone().count() > 1 && cells.filter(|cell| is_number(cell)).count() > 0
+        let count = cells.clone().count();
+        count > 2 && separator == b',' || count > 1 && cells.clone().any(is_number)
     };
     // A time may have a decimal comma, and a name anything.
-    !is_number(split_word(line).0) && !is_ctm(line) && b",;|".iter().any(|&it| has_columns(it))
+    !is_number(split_word(line).0) && !is_ctm(line) && b",;".iter().any(|&it| has_columns(it))
 }
 
 /// A sequence's number perhaps, then `|name values`.

@@ -14,8 +14,8 @@ const ALTERNATIVE: u8 = 3;
 #[derive(Debug, Default)]
 pub struct Tape {
     bytes: Vec<u8>,
-    /// Where the latest label's end is, if it has times.
-    last_end: Option<usize>,
+    /// Where the record of the alternative's latest label starts.
+    last: Option<usize>,
     last_start: Option<f64>,
     is_unsorted: bool,
     score: Vec<u8>,
@@ -24,7 +24,7 @@ pub struct Tape {
 impl Tape {
     pub fn clear(&mut self) {
         self.bytes.clear();
-        (self.last_end, self.last_start, self.is_unsorted) = (None, None, false);
+        (self.last, self.last_start, self.is_unsorted) = (None, None, false);
     }
 
     /// Makes room for about so many timed labels.
@@ -36,8 +36,8 @@ impl Tape {
     #[inline(always)]
     pub fn label(&mut self, start: Option<f64>, end: Option<f64>, line: u64) -> &mut Self {
         self.is_unsorted |= start < std::mem::replace(&mut self.last_start, start);
-        self.last_end = start.or(end).map(|_| self.bytes.len() + 10);
-        if self.last_end.is_some() {
+        self.last = Some(self.bytes.len());
+        if start.or(end).is_some() {
             let mut record = [TIMED; 18];
             record[0] = 0;
             record[2..10].copy_from_slice(&time_bytes(start));
@@ -72,14 +72,19 @@ impl Tape {
 
     /// Moves the end of the latest label.
     pub fn end_at(&mut self, end: Option<f64>) {
-        if let Some(at) = self.last_end {
-            self.bytes[at..at + 8].copy_from_slice(&time_bytes(end));
+        let Some(at) = self.last else { return };
+        if self.bytes[at + 1] == TIMED {
+            self.bytes[at + 10..at + 18].copy_from_slice(&time_bytes(end));
+        } else if end.is_some() {
+            self.bytes[at + 1] = TIMED;
+            self.bytes
+                .splice(at + 2..at + 2, [None, end].map(time_bytes).concat());
         }
     }
 
     pub fn alternative(&mut self) {
         self.bytes.extend([0, ALTERNATIVE]);
-        self.last_end = None;
+        self.last = None;
     }
 
     /// Ends the recording. Only then can the tape be played. Sealing it again does no harm.
