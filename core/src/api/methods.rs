@@ -110,7 +110,7 @@ impl Backend {
 
     /// [`top_k`](crate::top_k) on this back end.
     #[inline]
-    pub fn top_k<T: Float>(self, scores: &[T], indices: &mut [usize]) -> usize {
+    pub fn top_k<T: Score>(self, scores: &[T], indices: &mut [usize]) -> usize {
         T::top_k(self, scores, indices)
     }
 

@@ -163,7 +163,7 @@ pub fn argmin<T: Score>(scores: &[T]) -> Option<usize> {
 /// assert_eq!(best, [1, 2]);
 /// ```
 #[inline]
-pub fn top_k<T: Float>(scores: &[T], indices: &mut [usize]) -> usize {
+pub fn top_k<T: Score>(scores: &[T], indices: &mut [usize]) -> usize {
     T::top_k(Backend::detect(), scores, indices)
 }
 

@@ -9,12 +9,12 @@ use core::fmt::Debug;
 
 use crate::error::ScoreError;
 use crate::math::Temperature;
-use crate::select::{find_extreme, find_top_k, in_columns, key_of, one_by_one};
+use crate::select::{Keyed, find_extreme, find_top_k, in_columns, one_by_one};
 use crate::simd::Backend;
 use crate::softmax::{self, Job, Matrix, Tally};
 use crate::view::Sink;
 
-/// A type that argmax and argmin take: `f32`, `f64`, `i8`, `u8`, `i16` or `i32`.
+/// A type that argmax, argmin and top-k take: `f32`, `f64`, `i8`, `u8`, `i16` or `i32`.
 #[expect(private_bounds, reason = "it seals the trait")]
 pub trait Score: Copy + PartialOrd + Debug + Send + Sync + 'static + ScoreKernels {}
 
@@ -48,6 +48,7 @@ impl AnyFloat {
 pub(crate) trait ScoreKernels: Sized {
     fn argmax(backend: Backend, scores: &[Self]) -> Option<usize>;
     fn argmin(backend: Backend, scores: &[Self]) -> Option<usize>;
+    fn top_k(backend: Backend, scores: &[Self], indices: &mut [usize]) -> usize;
     fn argmax_rows(backend: Backend, scores: &[Self], width: usize, indices: Sink<usize>);
 }
 
@@ -60,7 +61,6 @@ pub(crate) trait FloatKernels: Sized {
     fn logsumexp_of_row(backend: Backend, row: &Matrix<Self>) -> Self;
     fn logsumexp(backend: Backend, matrix: &Matrix<Self>, output: Sink<Self>);
     fn logaddexp(a: Self, b: Self) -> Self;
-    fn top_k(backend: Backend, scores: &[Self], indices: &mut [usize]) -> usize;
     fn empty_tally() -> Tally<Self>;
     fn tally(backend: Backend, scores: &[Self]) -> Tally<Self>;
     fn merge(tally: &mut Tally<Self>, other: &Tally<Self>);
@@ -77,6 +77,9 @@ macro_rules! scores {
             }
             fn argmin(backend: Backend, scores: &[Self]) -> Option<usize> {
                 find_extreme::<Self, false>(backend, scores)
+            }
+            fn top_k(backend: Backend, scores: &[Self], indices: &mut [usize]) -> usize {
+                find_top_k(backend, scores, indices)
             }
             fn argmax_rows(backend: Backend, scores: &[Self], width: usize, indices: Sink<usize>) {
                 $argmax_rows(backend, scores, width, indices);
@@ -103,7 +106,7 @@ macro_rules! floats {
             }
             #[inline]
             fn order_key(score: Self) -> u64 {
-                key_of(score)
+                score.key()
             }
             fn softmax(backend: Backend, job: &mut Job<Self>) {
                 softmax::softmax(backend, job);
@@ -119,9 +122,6 @@ macro_rules! floats {
             }
             fn logaddexp(a: Self, b: Self) -> Self {
                 softmax::logaddexp(a, b)
-            }
-            fn top_k(backend: Backend, scores: &[Self], indices: &mut [usize]) -> usize {
-                find_top_k(backend, scores, indices)
             }
             #[inline]
             fn empty_tally() -> Tally<Self> {

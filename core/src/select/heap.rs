@@ -2,9 +2,8 @@
 
 use core::hint::select_unpredictable;
 
-use super::key::key_of;
+use super::key::Keyed;
 use crate::invariant::Assured;
-use crate::simd::Real;
 
 /// Keeps the best `entries.len()` of the indices that it is offered.
 ///
@@ -17,7 +16,7 @@ pub struct Best<'a, T> {
     index_mask: usize,
 }
 
-impl<'a, T: Real> Best<'a, T> {
+impl<'a, T: Keyed> Best<'a, T> {
     pub fn new(scores: &'a [T], entries: &'a mut [usize]) -> Self {
         let index_mask = usize::MAX.unbounded_shr(scores.len().leading_zeros());
         Self {
@@ -28,18 +27,8 @@ impl<'a, T: Real> Best<'a, T> {
         }
     }
 
-    /// The score that a newcomer must beat, once there is no room left.
-    #[inline]
-    pub fn worst(&self) -> Option<T> {
-        let root = self
-            .entries
-            .first()
-            .filter(|_| self.len == self.entries.len())?;
-        self.scores.get(root & self.index_mask).copied()
-    }
-
     pub fn offer(&mut self, index: usize) {
-        let key_top = (self.key(index) << (64 - T::BITS) >> (64 - usize::BITS)) as usize;
+        let key_top = (self.key(index) << (64 - T::KEY_BITS) >> (64 - usize::BITS)) as usize;
         let entry = key_top & !self.index_mask | index;
         if let Some(free) = self.entries.get_mut(self.len) {
             *free = entry;
@@ -83,7 +72,7 @@ impl<'a, T: Real> Best<'a, T> {
 
     #[inline(always)]
     fn is_worse(&self, a: usize, b: usize) -> bool {
-        let whole_key_fits = T::BITS <= self.index_mask.leading_zeros();
+        let whole_key_fits = T::KEY_BITS <= self.index_mask.leading_zeros();
         if whole_key_fits || a ^ b > self.index_mask {
             a > b
         } else {
@@ -92,7 +81,11 @@ impl<'a, T: Real> Best<'a, T> {
     }
 
     fn key(&self, entry: usize) -> u64 {
-        key_of(self.scores.get(entry & self.index_mask).copied().assured())
+        self.scores
+            .get(entry & self.index_mask)
+            .copied()
+            .assured()
+            .key()
     }
 
     #[inline(always)]

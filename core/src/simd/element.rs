@@ -81,8 +81,6 @@ pub trait Real:
     fn to_bits(self) -> u64;
     /// The value that the low bits represent.
     fn from_bits(bits: u64) -> Self;
-    /// The least number above this one.
-    fn next_up(self) -> Self;
     /// e to this power.
     fn exp(self) -> Self;
 }
@@ -116,10 +114,6 @@ macro_rules! real {
             #[inline(always)]
             fn from_bits(bits: u64) -> Self {
                 Self::from_bits(bits as $bits)
-            }
-            #[inline(always)]
-            fn next_up(self) -> Self {
-                self.next_up()
             }
             #[inline(always)]
             fn exp(self) -> Self {

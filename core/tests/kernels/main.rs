@@ -13,6 +13,7 @@ mod settings;
 mod shapes;
 mod shifts;
 mod special;
+mod top_k;
 #[cfg(unix)]
 mod unmapped;
 

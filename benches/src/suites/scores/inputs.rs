@@ -40,6 +40,8 @@ pub enum Spread {
     /// A standard deviation of 25.
     Wide,
     Ascending,
+    /// The first so many of every so many ascend, and the others are 0.
+    Rising(usize, usize),
     /// A file of model outputs under `LOGITKIT_DATA`.
     Real(&'static str),
 }
@@ -138,6 +140,8 @@ impl Input {
             (Spread::Ordinary | Spread::Masked, _) => 3.0 * normal(&mut rng),
             (Spread::Wide, _) => 25.0 * normal(&mut rng),
             (Spread::Ascending, column) => 20.0 * column as f64 / self.width as f64,
+            (Spread::Rising(some, of), column) if column % of < some => column as f64,
+            (Spread::Rising(..), _) => 0.0,
             (Spread::Real(_), _) => real[index].into(),
         });
         scores.map(T::from_f64).collect()
@@ -157,6 +161,7 @@ impl fmt::Display for Input {
             Spread::Masked => ", masked",
             Spread::Wide => ", spread",
             Spread::Ascending => ", ascending",
+            Spread::Rising(some, of) => return write!(f, ", {some} of each {of} rising"),
             Spread::Real(_) => ", real",
         })
     }

@@ -82,6 +82,18 @@ pub fn run(runner: &mut dyn Runner, backend: Backend) {
             (top_40, input),
         );
     }
+    let top_192: Build = |backend, input| our_top_k::<f32>(backend, input, 192).case;
+    let input = Input::row(1 << 17);
+    for (k, build) in [(40, top_40), (192, top_192)] {
+        for (some, of) in [(0, 1), (1, 8), (1, 256), (191, 256), (1, 50_000)] {
+            rule(
+                &format!("top_k against ordinary scores, k = {k},"),
+                3.0,
+                (build, input.with(Spread::Rising(some, of))),
+                (build, input),
+            );
+        }
+    }
 }
 
 fn kernels<T: Float>() -> [(&'static str, Build); 3] {

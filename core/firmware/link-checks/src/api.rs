@@ -53,10 +53,12 @@ fn scores<T: Score>() {
     keep![
         argmax::<T>,
         argmin::<T>,
+        top_k::<T>,
         rows::argmax::<T>,
         Rows::<Init>::argmax::<T>,
         Backend::argmax::<T>,
         Backend::argmin::<T>,
+        Backend::top_k::<T>,
         Backend::rows_argmax::<T>,
     ];
 }
@@ -74,7 +76,6 @@ fn floats<T: Float>() {
         log_softmax_into_with_temperature::<T>,
         logsumexp::<T>,
         logaddexp::<T>,
-        top_k::<T>,
         Rows::<Init>::temperature::<T>,
         Rows::<Uninit>::softmax::<T>,
         Rows::<Uninit>::softmax_into::<T>,
@@ -100,7 +101,6 @@ fn floats<T: Float>() {
         Backend::log_softmax_into_with_temperature::<T>,
         Backend::logsumexp::<T>,
         Backend::running_logsumexp::<T>,
-        Backend::top_k::<T>,
         Backend::rows_softmax::<T>,
         Backend::rows_softmax_into::<T>,
         Backend::rows_softmax_with_temperature::<T>,
