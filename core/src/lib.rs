@@ -25,6 +25,8 @@ mod view;
 pub use alias::AliasTable;
 pub use api::*;
 pub use error::ScoreError;
+#[cfg(feature = "half")]
+pub use half;
 pub use rand_core;
 pub use sampling::{
     DistinctTable, SamplingError, SamplingOptions, Weight, distinct_storage_len, logit_scratch_len,

@@ -1,11 +1,12 @@
 //! One value that describes a call.
 
-use super::outputs::{Init, Outputs, Uninit};
-use super::score::{AnyFloat, Float, Score};
+use super::any::{AnyFloat, AnySlice};
+use super::kernels::WideKernels;
+use super::outputs::{Init, Uninit};
+use super::score::{Float, Logit};
 use crate::error::ScoreError;
 use crate::simd::Backend;
-use crate::softmax::{Job, Matrix};
-use crate::view::{Shape, Stream};
+use crate::view::{Extent, Layout, Shape, View};
 
 /// How scores lie in rows, and what to apply to them. A row is the scores of one decision.
 ///
@@ -26,177 +27,132 @@ use crate::view::{Shape, Stream};
 ///
 /// # Errors
 ///
-/// Each call fails, and leaves the buffers as they were, if the width is 0, the last row is partial,
-/// the output is not as long as the result, or it uses a temperature that is out of range.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Each call fails, and leaves the buffers as they were, if the scores are not whole rows, another
+/// buffer has the wrong length, or an option that it uses is out of range.
+#[derive(Clone, Copy, Debug)]
 #[must_use]
-pub struct Rows<O = Init> {
-    /// `None` takes all the scores as one row.
-    width: Option<usize>,
-    temperature: AnyFloat,
+pub struct Rows<'a, O = Init> {
+    layout: Layout,
+    pub(super) temperature: AnyFloat,
+    bias: Option<AnySlice<'a>>,
     backend: Option<Backend>,
     outputs: O,
 }
 
-impl Rows {
+impl<'a> Rows<'a> {
     /// One row of any length, even 0.
-    pub(super) const ONE: Self = Self {
-        width: None,
-        temperature: AnyFloat::ONE,
-        backend: None,
-        outputs: Init,
-    };
+    pub(super) const ONE: Self = Self::with_extent(Extent::Whole);
 
     /// A row-major matrix, `width` scores a row.
     #[inline]
     pub const fn of(width: usize) -> Self {
-        Self {
-            width: Some(width),
-            ..Self::ONE
-        }
+        Self::with_extent(Extent::Width(width))
+    }
+
+    /// One axis of a row-major array: the classes of an NCHW image are `along(&[n, c, h, w], 1)`.
+    ///
+    /// The rows are in the order of the other axes. So are the labels and results that each has one of.
+    #[inline]
+    pub const fn along(dims: &[usize], axis: usize) -> Self {
+        Self::with_extent(Extent::along(dims, axis))
     }
 
     /// Takes outputs of [`MaybeUninit`](core::mem::MaybeUninit), as memory fresh from an allocator or
-    /// from C is. A call that succeeds writes every element, and reads none before it has.
+    /// from C is. A call that succeeds writes every result, and reads none before it has.
     #[inline]
-    pub const fn uninit(self) -> Rows<Uninit> {
+    pub const fn uninit(self) -> Rows<'a, Uninit> {
         let Self {
-            width,
+            layout,
             temperature,
+            bias,
             backend,
-            ..
+            outputs: Init,
         } = self;
         Rows {
-            width,
+            layout,
             temperature,
+            bias,
             backend,
             outputs: Uninit,
         }
     }
+
+    #[inline(always)]
+    const fn with_extent(extent: Extent) -> Self {
+        Self {
+            layout: Layout::of(extent),
+            temperature: AnyFloat {
+                single: 1.0,
+                double: None,
+            },
+            bias: None,
+            backend: None,
+            outputs: Init,
+        }
+    }
 }
 
-impl<O: Outputs> Rows<O> {
-    /// Divides the scores by `t`, from 1e-30 to 1e30, at no extra cost. It is rounded to the scores'
-    /// type. It cannot change their order, so [`argmax`](Self::argmax) ignores it.
+impl<'a, O: Copy> Rows<'a, O> {
+    /// Rows start `stride` apart, in the scores and in an output of as many. What lies between is
+    /// neither read nor written, and need not follow the last row. They must lie along the last axis.
     #[inline]
-    pub fn temperature<T: Float>(self, t: T) -> Self {
-        let temperature = t.to_any();
-        Self {
-            temperature,
-            ..self
-        }
+    pub const fn stride(mut self, stride: usize) -> Self {
+        self.layout.stride = Some(stride);
+        self
+    }
+
+    /// Divides the scores by `t`, from 1e-30 to 1e30, at no extra cost. It is rounded to the type that
+    /// they are computed in. It cannot change their order, so with no bias the picks ignore it.
+    #[inline]
+    pub fn temperature<T: Float>(mut self, t: T) -> Self {
+        self.temperature = t.to_any();
+        self
+    }
+
+    /// Adds `values` to the scores, after the temperature. Those of -inf make a mask.
+    ///
+    /// They are one row, which every row gets, or they lie as the first scores do and repeat evenly,
+    /// as one mask does for every head. They have no gaps, whatever the [`stride`](Self::stride).
+    #[inline]
+    pub fn bias<B: Logit>(mut self, values: &'a [B]) -> Self {
+        self.bias = Some(B::as_bias(values));
+        self
+    }
+
+    /// In each block of `queries` rows, row `r` sees the first `width - queries + r + 1` scores. The
+    /// others count as masked, whatever they hold. The rows must lie along the last axis.
+    #[inline]
+    pub const fn causal(mut self, queries: usize) -> Self {
+        self.layout.queries = queries;
+        self
     }
 
     /// Runs on `backend`, and not on [`Backend::detect`].
     #[inline]
-    pub const fn backend(self, backend: Backend) -> Self {
-        let backend = Some(backend);
-        Self { backend, ..self }
+    pub const fn backend(mut self, backend: Backend) -> Self {
+        self.backend = Some(backend);
+        self
     }
 
-    /// The [`softmax`](crate::softmax) of each row, in place.
+    /// How many rows `len` scores make.
     #[inline]
-    pub fn softmax<T: Float>(self, scores: &mut [T]) -> Result<(), ScoreError> {
-        T::softmax(self.chosen_backend(), &mut self.in_place(scores)?);
-        Ok(())
+    pub fn count(self, len: usize) -> Result<usize, ScoreError> {
+        Ok(self.layout.check(len)?.rows)
     }
 
-    /// [`softmax`](Self::softmax) into another buffer.
-    #[inline]
-    pub fn softmax_into<T: Float>(
-        self,
-        scores: &[T],
-        output: &mut [O::Slot<T>],
-    ) -> Result<(), ScoreError> {
-        T::softmax(self.chosen_backend(), &mut self.apart(scores, output)?);
-        Ok(())
-    }
-
-    /// The [`log_softmax`](crate::log_softmax) of each row, in place.
-    #[inline]
-    pub fn log_softmax<T: Float>(self, scores: &mut [T]) -> Result<(), ScoreError> {
-        T::log_softmax(self.chosen_backend(), &mut self.in_place(scores)?);
-        Ok(())
-    }
-
-    /// [`log_softmax`](Self::log_softmax) into another buffer.
-    #[inline]
-    pub fn log_softmax_into<T: Float>(
-        self,
-        scores: &[T],
-        output: &mut [O::Slot<T>],
-    ) -> Result<(), ScoreError> {
-        T::log_softmax(self.chosen_backend(), &mut self.apart(scores, output)?);
-        Ok(())
-    }
-
-    /// The [`logsumexp`](crate::logsumexp) of each row. `output` has one element a row.
-    #[inline]
-    pub fn logsumexp<T: Float>(
-        self,
-        scores: &[T],
-        output: &mut [O::Slot<T>],
-    ) -> Result<(), ScoreError> {
-        let shape = Shape::new(scores.len(), self.width)?;
-        shape.check_output(1, output.len())?;
-        let matrix = Matrix {
-            scores,
-            width: shape.width,
-            temperature: T::temperature(self.temperature)?,
+    /// Checks the description against `len` scores.
+    #[inline(always)]
+    pub(super) fn view<T: WideKernels>(&self, len: usize) -> Result<View<'_, T>, ScoreError> {
+        let shape: Shape = self.layout.check(len)?;
+        let bias = match &self.bias {
+            Some(values) => Some(T::bias(values, &shape, self.temperature)?),
+            None => None,
         };
-        let (backend, mut output) = (self.chosen_backend(), O::sink(output));
-        match shape.rows {
-            1 => output.extend([T::logsumexp_of_row(backend, &matrix)]),
-            _ => T::logsumexp(backend, &matrix, output),
-        }
-        Ok(())
-    }
-
-    /// The [`argmax`](crate::argmax) of each row. `indices` has one element a row.
-    #[inline]
-    pub fn argmax<T: Score>(
-        self,
-        scores: &[T],
-        indices: &mut [O::Slot<usize>],
-    ) -> Result<(), ScoreError> {
-        let shape = Shape::new(scores.len(), self.width)?;
-        shape.check_output(1, indices.len())?;
-        let (backend, mut indices) = (self.chosen_backend(), O::sink(indices));
-        match shape.rows {
-            1 => indices.extend([T::argmax(backend, scores).ok_or(ScoreError::ZeroWidth)?]),
-            _ => T::argmax_rows(backend, scores, shape.width, indices),
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn chosen_backend(self) -> Backend {
-        self.backend.unwrap_or_else(Backend::detect)
-    }
-
-    #[inline(always)]
-    fn in_place<T: Float>(self, scores: &mut [T]) -> Result<Job<'_, T>, ScoreError> {
-        let shape = Shape::new(scores.len(), self.width)?;
-        self.job(shape, Stream::in_place(scores))
-    }
-
-    #[inline(always)]
-    fn apart<'a, T: Float>(
-        self,
-        scores: &'a [T],
-        output: &'a mut [O::Slot<T>],
-    ) -> Result<Job<'a, T>, ScoreError> {
-        let shape = Shape::new(scores.len(), self.width)?;
-        shape.check_output(shape.width, output.len())?;
-        self.job(shape, Stream::apart(scores, O::sink(output)))
-    }
-
-    #[inline(always)]
-    fn job<T: Float>(self, shape: Shape, stream: Stream<'_, T>) -> Result<Job<'_, T>, ScoreError> {
-        Ok(Job {
-            stream,
-            width: shape.width,
-            temperature: T::temperature(self.temperature)?,
+        let backend = self.backend.unwrap_or_else(Backend::detect);
+        Ok(View {
+            backend,
+            shape,
+            bias,
         })
     }
 }

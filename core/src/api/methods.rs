@@ -1,8 +1,8 @@
 //! Short forms of [`Rows::backend`].
 
 use super::call::Rows;
-use super::row::only;
-use super::score::{Float, Score};
+use super::row::{best_of, only, pairs};
+use super::score::{Float, Logit, Score};
 use crate::error::ScoreError;
 use crate::invariant::Assured;
 use crate::simd::Backend;
@@ -10,7 +10,7 @@ use crate::simd::Backend;
 impl Backend {
     /// [`softmax`](crate::softmax) on this back end.
     #[inline]
-    pub fn softmax<T: Float>(self, scores: &mut [T]) {
+    pub fn softmax<T: Logit>(self, scores: &mut [T]) {
         Rows::ONE.backend(self).softmax(scores).ok().assured();
     }
 
@@ -49,7 +49,7 @@ impl Backend {
 
     /// [`log_softmax`](crate::log_softmax) on this back end.
     #[inline]
-    pub fn log_softmax<T: Float>(self, scores: &mut [T]) {
+    pub fn log_softmax<T: Logit>(self, scores: &mut [T]) {
         Rows::ONE.backend(self).log_softmax(scores).ok().assured();
     }
 
@@ -96,6 +96,17 @@ impl Backend {
         only(|sum| Rows::ONE.backend(self).logsumexp(scores, sum)).assured()
     }
 
+    /// [`logaddexp_into`](crate::logaddexp_into) on this back end.
+    #[inline]
+    pub fn logaddexp_into<T: Float>(
+        self,
+        a: &[T],
+        b: &[T],
+        output: &mut [T],
+    ) -> Result<(), ScoreError> {
+        pairs(self, a, b, output)
+    }
+
     /// [`argmax`](crate::argmax) on this back end.
     #[inline]
     pub fn argmax<T: Score>(self, scores: &[T]) -> Option<usize> {
@@ -105,13 +116,13 @@ impl Backend {
     /// [`argmin`](crate::argmin) on this back end.
     #[inline]
     pub fn argmin<T: Score>(self, scores: &[T]) -> Option<usize> {
-        T::argmin(self, scores)
+        only(|index| Rows::ONE.backend(self).argmin(scores, index))
     }
 
     /// [`top_k`](crate::top_k) on this back end.
     #[inline]
     pub fn top_k<T: Score>(self, scores: &[T], indices: &mut [usize]) -> usize {
-        T::top_k(self, scores, indices)
+        best_of(Rows::ONE.backend(self), scores, indices)
     }
 
     /// [`rows::softmax`](crate::rows::softmax) on this back end.

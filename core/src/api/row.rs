@@ -1,10 +1,11 @@
 //! The kernels on one row of scores.
 
 use super::call::Rows;
-use super::score::{Float, Score};
+use super::score::{Float, Logit, Score};
 use crate::error::ScoreError;
 use crate::invariant::Assured;
 use crate::simd::Backend;
+use crate::view::{Sink, Stream, check_output, span_mut};
 
 /// Turns scores into probabilities, in place.
 ///
@@ -21,7 +22,7 @@ use crate::simd::Backend;
 /// assert_eq!(scores, [0.5, 0.0, 0.5]);
 /// ```
 #[inline]
-pub fn softmax<T: Float>(scores: &mut [T]) {
+pub fn softmax<T: Logit>(scores: &mut [T]) {
     Rows::ONE.softmax(scores).ok().assured();
 }
 
@@ -77,7 +78,7 @@ pub fn softmax_into_with_temperature<T: Float>(
 /// assert_eq!(scores[1], -40.0);
 /// ```
 #[inline]
-pub fn log_softmax<T: Float>(scores: &mut [T]) {
+pub fn log_softmax<T: Logit>(scores: &mut [T]) {
     Rows::ONE.log_softmax(scores).ok().assured();
 }
 
@@ -148,7 +149,7 @@ pub fn argmax<T: Score>(scores: &[T]) -> Option<usize> {
 /// The index of the first NaN, or else of the first least score. `None` for no scores.
 #[inline]
 pub fn argmin<T: Score>(scores: &[T]) -> Option<usize> {
-    T::argmin(Backend::detect(), scores)
+    only(|index| Rows::ONE.argmin(scores, index))
 }
 
 /// Fills `indices` with those of the best scores, best first in the [one order](crate::order).
@@ -164,13 +165,49 @@ pub fn argmin<T: Score>(scores: &[T]) -> Option<usize> {
 /// ```
 #[inline]
 pub fn top_k<T: Score>(scores: &[T], indices: &mut [usize]) -> usize {
-    T::top_k(Backend::detect(), scores, indices)
+    best_of(Rows::ONE, scores, indices)
 }
 
 /// [`logsumexp`] of two scores.
 #[inline]
 pub fn logaddexp<T: Float>(a: T, b: T) -> T {
     T::logaddexp(a, b)
+}
+
+/// [`logaddexp`] of each pair, in the vectors. Its last bits can differ from those of that function.
+///
+/// # Errors
+///
+/// If `b` or `output` is not as long as `a`.
+#[inline]
+pub fn logaddexp_into<T: Float>(a: &[T], b: &[T], output: &mut [T]) -> Result<(), ScoreError> {
+    pairs(Backend::detect(), a, b, output)
+}
+
+#[inline(always)]
+pub(super) fn pairs<T: Float>(
+    backend: Backend,
+    a: &[T],
+    b: &[T],
+    output: &mut [T],
+) -> Result<(), ScoreError> {
+    if a.len() != b.len() {
+        return Err(ScoreError::InputLength {
+            needed: a.len(),
+            found: b.len(),
+        });
+    }
+    check_output(a.len(), output.len())?;
+    T::logaddexp_each(backend, Stream::apart(a, Sink::new(output)), b);
+    Ok(())
+}
+
+/// Fills as many `indices` as there are scores for, and returns how many.
+#[inline(always)]
+pub(super) fn best_of<T: Score>(row: Rows, scores: &[T], indices: &mut [usize]) -> usize {
+    let k = indices.len().min(scores.len());
+    row.top_k(scores, k, span_mut(indices, 0, k)).ok().assured();
+    k
 }
 
 /// The result of a call that writes one.

@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::score::Float;
 use crate::simd::Backend;
-use crate::softmax::Tally;
+use crate::softmax::{Matrix, Tally};
 
 /// The logsumexp of scores that arrive in pieces: from a stream, from threads or from shards.
 ///
@@ -37,12 +37,12 @@ impl<T: Float> RunningLogSumExp<T> {
 
     /// Takes in all the scores that `other` has.
     pub fn merge(&mut self, other: &Self) {
-        T::merge(&mut self.0, &other.0);
+        T::merge(&mut self.0, &other.0, T::unit_temperature());
     }
 
     /// The logsumexp of the scores so far.
     pub fn value(&self) -> T {
-        T::value(&self.0)
+        T::value(&self.0, T::unit_temperature())
     }
 }
 
@@ -64,6 +64,14 @@ impl Backend {
     /// A running logsumexp of `scores`, worked out on this back end, to merge with others.
     #[inline]
     pub fn running_logsumexp<T: Float>(self, scores: &[T]) -> RunningLogSumExp<T> {
-        RunningLogSumExp(T::tally(self, scores))
+        let (width, temperature) = (scores.len(), T::unit_temperature());
+        RunningLogSumExp(T::tally(
+            self,
+            &Matrix {
+                scores,
+                width,
+                temperature,
+            },
+        ))
     }
 }

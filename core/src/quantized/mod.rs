@@ -24,7 +24,7 @@ use fixed_point::{Rate, normalize_rows};
 
 use crate::error::ScoreError;
 use crate::simd::Backend;
-use crate::view::Shape;
+use crate::view::{Extent, Layout, check_output};
 
 /// Turns quantised logits into quantised probabilities, in place.
 #[inline]
@@ -73,7 +73,7 @@ impl Backend {
         output: &mut [i8],
     ) -> Result<(), ScoreError> {
         let width = scores.len();
-        Shape::new(width, None)?.check_output(width, output.len())?;
+        check_output(width, output.len())?;
         let rate = Rate::new(scale)?;
         normalize_rows(self, copied(scores, output), width, rate);
         Ok(())
@@ -87,7 +87,7 @@ impl Backend {
         width: usize,
         scale: f32,
     ) -> Result<(), ScoreError> {
-        Shape::new(scores.len(), Some(width))?;
+        Layout::of(Extent::Width(width)).check(scores.len())?;
         normalize_rows(self, scores, width, Rate::new(scale)?);
         Ok(())
     }
@@ -101,7 +101,8 @@ impl Backend {
         scale: f32,
         output: &mut [i8],
     ) -> Result<(), ScoreError> {
-        Shape::new(scores.len(), Some(width))?.check_output(width, output.len())?;
+        Layout::of(Extent::Width(width)).check(scores.len())?;
+        check_output(scores.len(), output.len())?;
         let rate = Rate::new(scale)?;
         normalize_rows(self, copied(scores, output), width, rate);
         Ok(())

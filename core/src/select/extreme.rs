@@ -10,26 +10,60 @@ use crate::invariant::Assured;
 use crate::simd::{
     Backend, Element, Isa, Kernel, Lane, SPAN, Vector, for_each_quad, last_marks, marks,
 };
+use crate::view::Sink;
 
 /// Vectors a block: enough to pay for folding its lanes, few enough to look at twice.
 const BLOCK: usize = 16;
 /// For rows so long that the second look hardly counts. Longer runs stream from memory better.
 const LONG_BLOCK: usize = 256;
 
-/// The index of the first NaN, or else of the first greatest score (least, unless `MAX`).
+/// Writes the index of each row's first NaN, or else of its first greatest score (least, unless `MAX`).
 #[inline(always)]
-pub fn find_extreme<T: Element, const MAX: bool>(backend: Backend, scores: &[T]) -> Option<usize> {
-    (!scores.is_empty()).then(|| backend.run(Extreme::<T, MAX>(scores)))
+pub fn find_extremes<T: Element, const MAX: bool>(
+    backend: Backend,
+    scores: &[T],
+    width: usize,
+    indices: Sink<usize>,
+) {
+    backend.run(&mut Extremes::<T, MAX> {
+        scores,
+        width,
+        indices,
+    });
 }
 
-/// [`find_extreme`] of at least one score.
-pub struct Extreme<'a, T, const MAX: bool>(pub &'a [T]);
+/// [`find_extremes`] of one row, unless it is empty.
+#[inline(always)]
+pub fn find_extreme<T: Element, const MAX: bool>(backend: Backend, row: &[T]) -> Option<usize> {
+    let mut index = [0];
+    find_extremes::<T, MAX>(backend, row, row.len(), Sink::new(&mut index));
+    (!row.is_empty()).then_some(index[0])
+}
 
-impl<T: Element, const MAX: bool> Kernel for Extreme<'_, T, MAX> {
-    type Output = usize;
+struct Extremes<'a, T, const MAX: bool> {
+    scores: &'a [T],
+    width: usize,
+    indices: Sink<'a, usize>,
+}
+
+impl<T: Element, const MAX: bool> Kernel for &mut Extremes<'_, T, MAX> {
+    type Output = ();
 
     #[inline(always)]
-    fn run<I: Isa>(self) -> usize {
+    fn run<I: Isa>(self) {
+        let (mut scores, width, mut indices) = (self.scores, self.width, self.indices.reborrow());
+        while let Some(row @ [_, ..]) = scores.split_off(..width) {
+            indices.extend([Extreme::<T, MAX>(row).index::<I>()]);
+        }
+    }
+}
+
+/// A row of at least one score.
+struct Extreme<'a, T, const MAX: bool>(&'a [T]);
+
+impl<T: Element, const MAX: bool> Extreme<'_, T, MAX> {
+    #[inline(always)]
+    fn index<I: Isa>(self) -> usize {
         let (len, lanes) = (self.0.len(), T::Vector::<I>::LANES);
         let (index, any_nan) = if lanes == 1 || (len < lanes && !T::Vector::<I>::MASKED_LOADS) {
             self.one_by_one()
@@ -47,9 +81,7 @@ impl<T: Element, const MAX: bool> Kernel for Extreme<'_, T, MAX> {
             index
         }
     }
-}
 
-impl<T: Element, const MAX: bool> Extreme<'_, T, MAX> {
     const WORST: T = if MAX { T::LOWEST } else { T::HIGHEST };
 
     /// The place of the best score, unless there is a NaN, and whether there is.

@@ -9,26 +9,32 @@ use crate::invariant::Assured;
 ///
 /// Once full, it is a binary heap with the worst at its root. An entry is an index with as much of
 /// its score's key as fits above it, so most comparisons need no look at the scores.
-pub struct Best<'a, T> {
-    scores: &'a [T],
+pub struct Best<'a, F> {
+    score: F,
     entries: &'a mut [usize],
     len: usize,
     index_mask: usize,
 }
 
-impl<'a, T: Keyed> Best<'a, T> {
-    pub fn new(scores: &'a [T], entries: &'a mut [usize]) -> Self {
-        let index_mask = usize::MAX.unbounded_shr(scores.len().leading_zeros());
+impl<'a, T: Keyed, F: Fn(usize) -> T> Best<'a, F> {
+    /// For `count` scores, which `score` gives by their index.
+    pub fn new(count: usize, score: F, entries: &'a mut [usize]) -> Self {
+        let index_mask = usize::MAX.unbounded_shr(count.leading_zeros());
         Self {
-            scores,
+            score,
             entries,
             len: 0,
             index_mask,
         }
     }
 
-    pub fn offer(&mut self, index: usize) {
-        let key_top = (self.key(index) << (64 - T::KEY_BITS) >> (64 - usize::BITS)) as usize;
+    /// The score that a newcomer must beat, once there is no room left.
+    pub fn worst(&self) -> Option<T> {
+        (self.len == self.entries.len()).then(|| (self.score)(self.at(0) & self.index_mask))
+    }
+
+    pub fn offer(&mut self, index: usize, score: T) {
+        let key_top = (score.key() << (64 - T::KEY_BITS) >> (64 - usize::BITS)) as usize;
         let entry = key_top & !self.index_mask | index;
         if let Some(free) = self.entries.get_mut(self.len) {
             *free = entry;
@@ -81,11 +87,7 @@ impl<'a, T: Keyed> Best<'a, T> {
     }
 
     fn key(&self, entry: usize) -> u64 {
-        self.scores
-            .get(entry & self.index_mask)
-            .copied()
-            .assured()
-            .key()
+        (self.score)(entry & self.index_mask).key()
     }
 
     #[inline(always)]

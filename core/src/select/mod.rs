@@ -6,11 +6,13 @@ mod extreme;
 mod few;
 mod heap;
 mod key;
-mod row_maxima;
+mod rank;
+mod row_extremes;
+pub mod staged;
 mod threshold;
 mod top_k;
 
-pub use extreme::find_extreme;
+pub use extreme::find_extremes;
 pub use key::Keyed;
-pub use row_maxima::{in_columns, one_by_one};
-pub use top_k::find_top_k;
+pub use rank::{find_float_ranks, find_ranks};
+pub use row_extremes::find_float_extremes;

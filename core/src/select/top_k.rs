@@ -65,8 +65,12 @@ fn sort<T: Keyed>(
 ) {
     if !HAS_VECTORS || T::KEY_BITS > 32 || most > FEW {
         let k = best.len();
-        let mut heap = Best::new(scores, best);
-        offer(scores, finalists, k, |index, _| heap.offer(index));
+        let mut heap = Best::new(
+            scores.len(),
+            |index| scores.get(index).copied().assured(),
+            best,
+        );
+        offer(scores, finalists, k, |at, x| heap.offer(at, x));
         heap.sort();
     } else if most <= 16 {
         sort_few::<T, 16>(backend, scores, finalists, best);

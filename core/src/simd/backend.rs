@@ -19,11 +19,11 @@ use super::{avx2, avx512};
 /// }
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Backend(Kind);
+pub struct Backend(pub(super) Kind);
 
 /// Holding one proves that the CPU has it: only the constructors below hand them out.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
+pub(super) enum Kind {
     #[cfg(target_arch = "x86_64")]
     Avx512,
     #[cfg(target_arch = "x86_64")]

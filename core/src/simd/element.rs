@@ -83,10 +83,12 @@ pub trait Real:
     fn from_bits(bits: u64) -> Self;
     /// e to this power.
     fn exp(self) -> Self;
+    /// That less 1, to full precision however small.
+    fn exp_m1(self) -> Self;
 }
 
 macro_rules! real {
-    ($type:ty, $bits:ty, $vector:ident, $exp:path) => {
+    ($type:ty, $bits:ty, $vector:ident, $exp:path, $exp_m1:path) => {
         impl Real for $type {
             type Floats<I: Isa> = I::$vector;
 
@@ -119,9 +121,13 @@ macro_rules! real {
             fn exp(self) -> Self {
                 $exp(self)
             }
+            #[inline(always)]
+            fn exp_m1(self) -> Self {
+                $exp_m1(self)
+            }
         }
     };
 }
 
-real!(f32, u32, F32, libm::expf);
-real!(f64, u64, F64, libm::exp);
+real!(f32, u32, F32, libm::expf, libm::expm1f);
+real!(f64, u64, F64, libm::exp, libm::expm1);

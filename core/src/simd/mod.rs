@@ -15,6 +15,8 @@ mod avx2;
 mod avx512;
 mod backend;
 mod element;
+#[cfg(feature = "half")]
+pub mod f16c;
 mod fold;
 mod lanes;
 mod loops;
@@ -48,6 +50,7 @@ pub use fold::{fold, fold_each};
 pub use lanes::{Lanes, MAX_FLOAT_LANES, unroll};
 pub use loops::{pipeline, pipeline_over, with_short_loops};
 pub use one_lane::Lane;
+pub use portable::Portable;
 pub use prefetch::{CAN_PREFETCH, prefetch, prefetch_ahead};
 pub(crate) use transpose::with_const_width;
 pub use transpose::{WIDEST_COLUMNS, load_columns, spread_over_rows, store_columns};
@@ -55,4 +58,4 @@ pub use vector::{FloatVector, Isa, Kernel, PowerTable, Vector};
 pub use walk::{SPAN, for_each_quad, last_marks, marks};
 
 /// False on CPUs without vectors, where code that only pays off in lanes is left out of the flash.
-pub const HAS_VECTORS: bool = <portable::Portable as Isa>::F32::LANES > 1;
+pub const HAS_VECTORS: bool = <Portable as Isa>::F32::LANES > 1;

@@ -9,12 +9,11 @@
 
 use core::hint::black_box;
 
-use crate::math::{Exp, FURTHEST_SHIFT, RUN, Range, RunSum, Temperature, exp, ln_1p};
+use crate::math::{Exp, FURTHEST_SHIFT, RUN, Range, RunSum, Temperature, ln_1p};
 use crate::simd::{
-    Element, FloatVector, Lane, MAX_FLOAT_LANES, Real, Vector, fold, for_each_quad, pipeline_over,
-    unroll,
+    Element, FloatVector, Lane, MAX_FLOAT_LANES, Real, fold, for_each_quad, pipeline_over, unroll,
 };
-use crate::view::Draft;
+use crate::view::{Draft, Stream};
 
 /// A short row has at most a [`RUN`] of vectors, and so at most `2^SHORT` scores.
 pub const SHORT: i16 = (RUN * MAX_FLOAT_LANES).ilog2() as i16;
@@ -224,12 +223,16 @@ impl<V: FloatVector> Logs<V> {
     }
 }
 
-/// Logsumexp of two scores.
-pub fn logaddexp<T: Real>(a: T, b: T) -> T {
-    let (max, min) = if a > b { (a, b) } else { (b, a) };
-    // Equal infinities are no gap apart, though their difference is NaN.
-    let gap = Lane(min - max).zero_unless(a != b);
-    max + ln_1p(exp(gap, Temperature::one())).first()
+impl<T: Real> Logs<Lane<T>> {
+    /// Cross-entropy: the log-softmax of the label's `score`, negated.
+    #[inline(always)]
+    pub fn loss(mut self, score: T, temperature: Temperature<T>) -> T {
+        let mut score = Lane(score);
+        if any_infinite(self.max) {
+            (score, self.max) = (below_infinity(score), Lane::zero());
+        }
+        T::from(0) - Self::log_softmax(score, self.offsets(), temperature).0
+    }
 }
 
 /// Lifts the maximum of a fully masked row off -inf, so that its gaps are -inf and not NaN.
@@ -249,6 +252,18 @@ pub fn any_infinite<V: FloatVector>(max: V) -> bool {
 pub fn below_infinity<V: FloatVector>(scores: V) -> V {
     let infinity = V::splat(Element::HIGHEST);
     V::select(scores.equal(infinity), V::zero(), scores - infinity)
+}
+
+/// If its `max` is +inf, writes a row [`below_infinity`]. Returns the row to go on with, and its maximum.
+#[inline(always)]
+pub fn without_infinity<V: FloatVector>(
+    row: Stream<V::Element>,
+    max: V,
+) -> (Stream<V::Element>, V) {
+    match any_infinite(max) {
+        true => (Stream::in_place(row.map(below_infinity::<V>)), V::zero()),
+        false => (row, max),
+    }
 }
 
 /// Lanes among which is the greatest score. A NaN is passed over, or leaves its lane NaN.

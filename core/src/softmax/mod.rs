@@ -4,14 +4,19 @@
 //! their width. Every layout that can take a row adds its terms in the same order, so the row gets
 //! the same bits alone and in a matrix.
 
+mod column;
 mod formulas;
 mod job;
 mod logs;
+mod loss;
+mod pairs;
 mod plain;
+pub mod staged;
 mod tally;
 
-pub use formulas::logaddexp;
 pub use job::{Job, Matrix};
-pub use logs::{log_softmax, logsumexp, logsumexp_of_row, tally};
+pub use logs::{cross_entropy, log_softmax, logsumexp, logsumexp_of_row, tally};
+pub use loss::with_gradient;
+pub use pairs::{logaddexp, logaddexp_each};
 pub use plain::softmax;
 pub use tally::Tally;

@@ -1,6 +1,7 @@
 //! The sums of the pieces of a row, merged without losing precision.
 
-use crate::math::{CompensatedSum, Temperature, ln_1p};
+use super::formulas::{Logs, Sums};
+use crate::math::{CompensatedSum, Temperature};
 use crate::simd::{Lane, Real};
 
 /// The maximum and the [rest](super::formulas) of the scores so far.
@@ -27,9 +28,21 @@ impl<T: Real> Tally<T> {
         }
     }
 
-    pub fn logsumexp(&self) -> T {
-        let (max, rest) = self.max_and_rest(Temperature::one());
-        max + ln_1p(Lane(rest)).0
+    pub fn empty() -> Self {
+        Self::new(T::LOWEST, 0.into())
+    }
+
+    pub fn logsumexp(&self, temperature: Temperature<T>) -> T {
+        self.logs(temperature).logsumexp(temperature).0
+    }
+
+    pub fn logs(&self, temperature: Temperature<T>) -> Logs<Lane<T>> {
+        let (max, rest) = self.max_and_rest(temperature);
+        Sums {
+            max: Lane(max),
+            rest: Lane(rest),
+        }
+        .logs()
     }
 
     /// The maximum, and the sum of `exp((score - max) / t)` over all scores but one greatest.

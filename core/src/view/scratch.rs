@@ -7,7 +7,7 @@ use core::slice;
 use super::sink::Sink;
 use super::stream::Stream;
 use crate::invariant::Assured;
-use crate::simd::{FloatVector, Vector, load_columns, with_short_loops};
+use crate::simd::{Vector, with_short_loops};
 
 /// Room for `N` values, which costs nothing to make.
 #[repr(align(64))]
@@ -22,6 +22,12 @@ impl<T: Copy, const N: usize> Scratch<T, N> {
     #[inline(always)]
     pub(super) fn start(&mut self) -> NonNull<T> {
         NonNull::from(&mut self.0).cast()
+    }
+
+    /// The first `len` slots, each set to `value`.
+    #[inline(always)]
+    pub fn filled(&mut self, len: usize, value: T) -> &mut [T] {
+        Sink::uninit(self.0.get_mut(..len).assured()).filled(value)
     }
 
     /// Keeps what `pass` makes of each of up to `N` rows, given its index.
@@ -61,28 +67,5 @@ impl<T: Copy, const N: usize> Scratch<T, N> {
         let written: *mut [T] = pass(Stream::apart(source, sink));
         // SAFETY: a stream gives up only its sink as mutable, so this need not borrow `source`.
         unsafe { &mut *written }
-    }
-}
-
-impl<V: FloatVector, const N: usize> Scratch<V, N> {
-    /// Keeps the columns of each whole group of `LANES` rows of `W`, as far as there is room.
-    #[inline(always)]
-    pub fn columns_of<const W: usize>(&mut self, rows: &[V::Element]) -> &[V] {
-        let mut len = 0;
-        for (group, slots) in rows
-            .chunks_exact(V::LANES * W)
-            .zip(self.0.as_chunks_mut::<W>().0)
-        {
-            // SAFETY: the slots are an array of as many vectors.
-            unsafe {
-                slots
-                    .as_mut_ptr()
-                    .cast::<[V; W]>()
-                    .write(load_columns(group))
-            };
-            len += W;
-        }
-        // SAFETY: so many slots have been written.
-        unsafe { slice::from_raw_parts(self.0.as_ptr().cast(), len) }
     }
 }

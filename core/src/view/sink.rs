@@ -26,6 +26,19 @@ impl<'a, T: Copy> Sink<'a, T> {
         self.0.len()
     }
 
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Sink<'_, T> {
+        Sink(self.0)
+    }
+
+    /// Sets every slot to `value`, and returns them.
+    #[inline(always)]
+    pub fn filled(self, value: T) -> &'a mut [T] {
+        self.0.fill(MaybeUninit::new(value));
+        // SAFETY: the two types have one layout, and every slot has been written.
+        unsafe { &mut *(self.0 as *mut [MaybeUninit<T>] as *mut [T]) }
+    }
+
     /// Splits off the first `count` slots, or all of them if there are fewer.
     #[inline(always)]
     pub fn take(&mut self, count: usize) -> Self {
@@ -68,6 +81,12 @@ impl<'a, T: Copy> Sink<'a, T> {
     #[inline(always)]
     pub fn store_columns<V: FloatVector<Element = T>, const W: usize>(self, columns: [V; W]) {
         store_columns(columns, self.0);
+    }
+
+    #[cfg(feature = "half")]
+    #[inline(always)]
+    pub(super) fn slots(self) -> &'a mut [MaybeUninit<T>] {
+        self.0
     }
 
     #[inline(always)]

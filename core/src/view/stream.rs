@@ -9,11 +9,11 @@ use crate::invariant::Assured;
 use crate::simd::{Element, FloatVector, Lanes, load_columns, pipeline, unroll};
 
 /// Scores, and as many slots for their results: either the same memory or apart from it.
-pub struct Stream<'a, T> {
+pub struct Stream<'a, T, R = T> {
     pub(super) source: NonNull<T>,
-    pub(super) sink: NonNull<T>,
+    pub(super) sink: NonNull<R>,
     pub(super) len: usize,
-    pub(super) borrow: PhantomData<&'a mut [T]>,
+    pub(super) borrow: PhantomData<(&'a [T], &'a mut [R])>,
 }
 
 impl<'a, T: Copy> Stream<'a, T> {
@@ -27,9 +27,11 @@ impl<'a, T: Copy> Stream<'a, T> {
             borrow: PhantomData,
         }
     }
+}
 
+impl<'a, T: Copy, R: Copy> Stream<'a, T, R> {
     #[inline(always)]
-    pub fn apart(source: &'a [T], sink: Sink<'a, T>) -> Self {
+    pub fn apart(source: &'a [T], sink: Sink<'a, R>) -> Self {
         debug_assert_eq!(source.len(), sink.len());
         Self {
             len: source.len().min(sink.len()),
@@ -51,13 +53,13 @@ impl<'a, T: Copy> Stream<'a, T> {
     }
 
     #[inline(always)]
-    pub fn sink(&mut self) -> Sink<'_, T> {
+    pub fn sink(&mut self) -> Sink<'_, R> {
         // SAFETY: the sink has `len` slots, and nothing can read while `self` is borrowed.
         Sink::uninit(unsafe { slice::from_raw_parts_mut(self.sink.as_ptr().cast(), self.len) })
     }
 
     #[inline(always)]
-    pub fn reborrow(&mut self) -> Stream<'_, T> {
+    pub fn reborrow(&mut self) -> Stream<'_, T, R> {
         Stream { ..*self }
     }
 
@@ -83,6 +85,37 @@ impl<'a, T: Copy> Stream<'a, T> {
         } else {
             None
         }
+    }
+
+    /// The `len` scores from `start` on.
+    #[inline(always)]
+    pub fn span(&mut self, start: usize, len: usize) -> Stream<'_, T, R> {
+        let mut rest = self.reborrow();
+        rest.take(start);
+        debug_assert!(len <= rest.len);
+        rest.take(len)
+    }
+}
+
+impl<'a, T: Copy> Stream<'a, T> {
+    /// Has `map` write each part of up to `len` scores, and returns all the results.
+    pub fn map_in_parts(
+        mut self,
+        len: usize,
+        mut map: impl for<'b> FnMut(Stream<'b, T>) -> &'b mut [T],
+    ) -> &'a mut [T] {
+        let mut rest = self.reborrow();
+        while rest.len > 0 {
+            let part = rest.take(len.max(1));
+            let slots = core::ptr::slice_from_raw_parts(part.sink.as_ptr(), part.len);
+            let is_written = core::ptr::eq(map(part), slots);
+            debug_assert!(is_written);
+            if !is_written {
+                return &mut [];
+            }
+        }
+        // SAFETY: each part has come back as values.
+        unsafe { self.written() }
     }
 
     /// Writes the scores as they are, and returns the copy.
@@ -143,6 +176,35 @@ impl<'a, T: Element> Stream<'a, T> {
         if worthwhile && let Some(first) = first {
             let mut sink = self.sink();
             sink.take(V::LANES).store_last(change(V::load(&first)));
+        }
+    }
+
+    /// [`Self::map`] of each score and the one at its place among those `beside`.
+    #[inline(always)]
+    pub fn map_beside<V: FloatVector<Element = T>>(
+        mut self,
+        beside: &[T],
+        change: impl Fn(V, V) -> V,
+    ) -> &'a mut [T] {
+        let Some(beside) = beside.get(..self.len) else {
+            return None.assured();
+        };
+        let last = change(
+            V::load_last(self.source(), T::LOWEST),
+            V::load_last(beside, T::LOWEST),
+        );
+        // SAFETY: all three buffers have the vectors of the body, and an array is aligned as its
+        // elements are. With the last vector, those cover the sink.
+        unsafe {
+            for (index, beside) in V::body(beside).iter().enumerate() {
+                let scores = V::load(self.source.cast().add(index).as_ref());
+                self.sink
+                    .cast()
+                    .add(index)
+                    .write(change(scores, V::load(beside)).to_array());
+            }
+            self.sink().store_last(last);
+            self.written()
         }
     }
 

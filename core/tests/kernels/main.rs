@@ -2,7 +2,10 @@
 
 mod backends;
 mod bounds;
+mod halves;
 mod inputs;
+mod layouts;
+mod options;
 mod oracle;
 mod quantized;
 mod quantized_oracle;

@@ -126,6 +126,50 @@ impl Oracle {
         }
     }
 
+    /// `fused` is for the loss that comes with a gradient.
+    #[track_caller]
+    pub fn check_loss<T: Precision>(&self, label: usize, found: T, fused: bool, context: &str) {
+        let (found, gap) = (found.wide(), self.gaps[label]);
+        let right = self.rest.ln_1p() - gap;
+        let lead = if gap == 0.0 { self.lead } else { 0.0 };
+        let allowed =
+            (if fused { 48.0 } else { 16.0 } + lead) * self.epsilon * right + self.neglected;
+        let overflowed = found == f64::INFINITY && -right - allowed < T::LEAST;
+        assert!(
+            overflowed || close(found, right, allowed),
+            "the loss at {label} of {} is {found:e}, not {right:e} ({context})",
+            self.gaps.len()
+        );
+    }
+
+    #[track_caller]
+    pub fn check_gradient<T: Precision>(&self, label: usize, t: T, found: &[T], context: &str) {
+        assert_eq!(found.len(), self.gaps.len());
+        let is_top = self.gaps[label] == 0.0;
+        for (index, found) in found
+            .iter()
+            .map(|found| found.wide() * t.wide())
+            .enumerate()
+        {
+            let (gap, share) = (self.gaps[index], self.terms[index] / (1.0 + self.rest));
+            let (right, allowed) = match (index == label, is_top) {
+                (true, true) => (-self.rest / (1.0 + self.rest), 32.0 + self.lead),
+                (true, false) => (share - 1.0, 32.0),
+                (false, _) => (share, 18.0 - gap),
+            };
+            let allowed = if right == 0.0 {
+                0.0
+            } else {
+                allowed * self.epsilon * right.abs()
+            };
+            assert!(
+                close(found, right, allowed + self.neglected),
+                "gradient[{index}] of {} is {found:e}, not {right:e} ({context})",
+                self.gaps.len()
+            );
+        }
+    }
+
     #[track_caller]
     pub fn check_logsumexp<T: Precision>(&self, found: T, context: &str) {
         let (found, above_max) = (found.wide(), self.rest.ln_1p());

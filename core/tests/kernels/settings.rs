@@ -64,7 +64,7 @@ fn one_value_serves_every_type() {
 fn only_calls_that_use_a_temperature_check_it() {
     let (rows, mut sums, mut best) = (Rows::of(2).temperature(0.0), [7.0_f32], [9]);
     assert_eq!(
-        rows.logsumexp(&[0.0, 1.0], &mut sums),
+        rows.logsumexp(&[0.0_f32, 1.0], &mut sums),
         Err(ScoreError::Temperature)
     );
     assert_eq!(rows.argmax(&[0.0, 1.0], &mut best), Ok(()));

@@ -17,6 +17,10 @@ pub fn everything() {
     tables();
     keep![
         Rows::of,
+        Rows::along,
+        Rows::<Init>::stride,
+        Rows::<Init>::causal,
+        Rows::<Init>::count,
         Rows::uninit,
         Rows::<Init>::backend,
         Backend::portable,
@@ -32,6 +36,10 @@ pub fn everything() {
 /// Keeps those that must do without `f64`.
 pub fn f32_and_integer_kernels() {
     floats::<f32>();
+    probabilities::<half::f16, half::f16>();
+    probabilities::<half::f16, f32>();
+    probabilities::<half::bf16, half::bf16>();
+    probabilities::<half::bf16, f32>();
     scores::<i8>();
     scores::<u8>();
     scores::<i16>();
@@ -56,6 +64,9 @@ fn scores<T: Score>() {
         top_k::<T>,
         rows::argmax::<T>,
         Rows::<Init>::argmax::<T>,
+        Rows::<Init>::argmin::<T>,
+        Rows::<Init>::top_k::<T>,
+        Rows::<Init>::rank_of::<T>,
         Backend::argmax::<T>,
         Backend::argmin::<T>,
         Backend::top_k::<T>,
@@ -63,8 +74,22 @@ fn scores<T: Score>() {
     ];
 }
 
-fn floats<T: Float>() {
+fn probabilities<T: Logit, R: ResultOf<T>>() {
     scores::<T>();
+    keep![
+        Rows::<Init>::bias::<T>,
+        Rows::<Init>::softmax::<T>,
+        Rows::<Uninit>::softmax_into::<T, R>,
+        Rows::<Init>::log_softmax::<T>,
+        Rows::<Init>::log_softmax_into::<T, R>,
+        Rows::<Init>::logsumexp::<T>,
+        Rows::<Init>::cross_entropy::<T>,
+        Rows::<Init>::cross_entropy_with_gradient::<T, R>,
+    ];
+}
+
+fn floats<T: Float>() {
+    probabilities::<T, T>();
     keep![
         softmax::<T>,
         softmax_into::<T>,
@@ -77,11 +102,8 @@ fn floats<T: Float>() {
         logsumexp::<T>,
         logaddexp::<T>,
         Rows::<Init>::temperature::<T>,
-        Rows::<Uninit>::softmax::<T>,
-        Rows::<Uninit>::softmax_into::<T>,
-        Rows::<Init>::log_softmax::<T>,
-        Rows::<Init>::log_softmax_into::<T>,
-        Rows::<Init>::logsumexp::<T>,
+        logaddexp_into::<T>,
+        Backend::logaddexp_into::<T>,
         rows::softmax::<T>,
         rows::softmax_into::<T>,
         rows::softmax_with_temperature::<T>,

@@ -15,14 +15,16 @@ mod write;
 pub use row::tally;
 use sheet::Sheet;
 
+use super::column;
 use super::formulas::{Logs, any_infinite};
 use super::job::{Job, Matrix};
+use super::tally::Tally;
 use crate::invariant::Assured;
 use crate::math::{RUN, ln_1p};
 use crate::simd::{
     Backend, HAS_VECTORS, Isa, Kernel, Lane, MAX_FLOAT_LANES, Real, Vector, WIDEST_COLUMNS,
 };
-use crate::view::Sink;
+use crate::view::{IGNORED, Sink};
 
 /// The logsumexp of a matrix of one row.
 #[inline(always)]
@@ -37,6 +39,31 @@ pub fn logsumexp<T: Real>(backend: Backend, matrix: &Matrix<T>, mut output: Sink
         fill(backend, &mut sheet, &block);
         backend.run(write::LogSumExp(&sheet, &block, &mut output));
     }
+}
+
+/// Writes the loss of each row, given its label.
+pub fn cross_entropy<T: Real>(
+    backend: Backend,
+    matrix: &Matrix<T>,
+    mut labels: &[u32],
+    mut losses: Sink<T>,
+) {
+    let (mut sheet, width, temperature) = (Sheet::new(), matrix.width.max(1), matrix.temperature);
+    for block in matrix.blocks(rows_a_block::<T>(width)) {
+        fill(backend, &mut sheet, &block);
+        let labels = labels.split_off(..block.scores.len() / width).assured();
+        losses.extend(labels.iter().enumerate().map(|(row, &label)| {
+            match block.scores.get((row * width).wrapping_add(label as usize)) {
+                Some(&score) if label != IGNORED => sheet.get(row).loss(score, temperature),
+                _ => 0.into(),
+            }
+        }));
+    }
+}
+
+/// Does a job that is a piece of a row, given the `tally` of all of that.
+pub fn log_softmax_given<T: Real>(backend: Backend, job: &mut Job<T>, tally: &Tally<T>) {
+    backend.run(write::Alone(tally.logs(job.temperature), job));
 }
 
 /// Does a job of any number of rows.
@@ -66,11 +93,11 @@ fn log_softmax_of_rows<T: Real>(backend: Backend, job: &mut Job<T>) {
 }
 
 /// Whole groups, as a rule, that stay in the first-level cache.
-fn rows_a_block<T>(width: usize) -> usize {
+pub fn rows_a_block<T>(width: usize) -> usize {
     let most = if width <= WIDEST_COLUMNS {
-        sheet::ROWS
+        column::ROWS
     } else {
-        batch::ROWS.min(sheet::ROWS)
+        batch::ROWS.min(column::ROWS)
     };
     match (16 << 10) / size_of::<T>() / width.max(1) {
         few @ ..MAX_FLOAT_LANES => few.clamp(1, most),
@@ -82,7 +109,7 @@ fn rows_a_block<T>(width: usize) -> usize {
 fn fill<T: Real>(backend: Backend, sheet: &mut Sheet<T>, block: &Matrix<T>) {
     sheet.has_infinity = false;
     let done = if HAS_VECTORS {
-        backend.run(Together(block, sheet))
+        backend.run(Together(backend, block, sheet))
     } else {
         0
     };
@@ -96,16 +123,16 @@ fn fill<T: Real>(backend: Backend, sheet: &mut Sheet<T>, block: &Matrix<T>) {
 }
 
 /// Returns how many rows it has done, which is none if one holds +inf.
-struct Together<'a, 'b, T>(&'a Matrix<'b, T>, &'a mut Sheet<T>);
+struct Together<'a, 'b, T>(Backend, &'a Matrix<'b, T>, &'a mut Sheet<T>);
 
 impl<T: Real> Kernel for Together<'_, '_, T> {
     type Output = usize;
 
     #[inline(always)]
     fn run<I: Isa>(self) -> usize {
-        let (Self(block, sheet), lanes) = (self, T::Floats::<I>::LANES);
+        let (Self(backend, block, sheet), lanes) = (self, T::Floats::<I>::LANES);
         let done = match block.width {
-            ..=WIDEST_COLUMNS => narrow::groups::<T::Floats<I>>(block, sheet),
+            ..=WIDEST_COLUMNS => narrow::groups::<T::Floats<I>>(backend, block, sheet),
             width if width <= RUN * lanes => batch::rows::<T::Floats<I>>(block, sheet),
             _ => 0,
         };

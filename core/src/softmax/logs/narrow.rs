@@ -2,43 +2,31 @@
 
 use super::sheet::Sheet;
 use crate::math::{Exp, Temperature};
-use crate::simd::{
-    Element, FloatVector, Isa, Kernel, Lane, Real, Vector, WIDEST_COLUMNS, load_columns,
-    with_const_width,
-};
+use crate::simd::{Backend, Element, FloatVector, Isa, Kernel, Lane, Real, Vector};
 use crate::softmax::formulas::{Logs, Rest, Sums, finite};
 use crate::softmax::job::Matrix;
-use crate::view::Scratch;
-
-/// Up to this width, the columns stay in registers.
-const IN_REGISTERS: usize = 4;
-/// How many vectors of wider rows are transposed at a time.
-const TILE: usize = 128;
+use crate::view::for_each_group;
 
 /// Notes the sums of each whole group, and returns how many rows that was.
 #[inline(always)]
-pub fn groups<V: FloatVector>(block: &Matrix<V::Element>, sheet: &mut Sheet<V::Element>) -> usize {
-    let (width, temperature, mut done) = (block.width.max(1), block.temperature, 0);
-    let mut note = |sums: Sums<V>| {
-        sheet.maxima.set(done, sums.max);
-        sheet.log_sums.set(done, sums.rest);
-        done += 1;
-    };
-    with_const_width!(
-        width, W <= IN_REGISTERS => for group in block.scores.chunks_exact(V::LANES * W) {
-            note(sums(&load_columns::<V, W>(group), V::clone, temperature));
+pub fn groups<V: FloatVector>(
+    backend: Backend,
+    block: &Matrix<V::Element>,
+    sheet: &mut Sheet<V::Element>,
+) -> usize {
+    let (temperature, mut group) = (block.temperature, 0);
+    for_each_group::<V>(
+        backend,
+        block.scores,
+        block.width,
+        #[inline(always)]
+        |columns| {
+            let sums = sums(columns, V::load, temperature);
+            sheet.maxima.set(group, sums.max);
+            sheet.log_sums.set(group, sums.rest);
+            group += 1;
         },
-        else {
-            let mut tile = Scratch::<V, TILE>::new();
-            for rows in block.scores.chunks((TILE / width).max(1) * width * V::LANES) {
-                let mut columns = with_const_width!(width, W <= WIDEST_COLUMNS => tile.columns_of::<W>(rows), else &[]);
-                while let Some(group) = columns.split_off(..width) {
-                    note(sums(group, V::clone, temperature));
-                }
-            }
-        }
-    );
-    done * V::LANES
+    )
 }
 
 /// Does one row in every lane, for the same bits as in a group.

@@ -19,9 +19,7 @@ pub fn logs<T: Real>(backend: Backend, row: &Matrix<T>) -> Logs<Lane<T>> {
     if piece.len == row.scores.len() {
         return piece.logs;
     }
-    let (max, rest) = whole(backend, row, piece).max_and_rest(row.temperature);
-    let (max, log_sum) = (Lane(max), ln_1p(Lane(rest)));
-    Logs { max, log_sum }
+    whole(backend, row, piece).logs(row.temperature)
 }
 
 /// The tally of a matrix of one row.

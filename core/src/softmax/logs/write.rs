@@ -6,7 +6,7 @@ use crate::simd::{
     Backend, FloatVector, HAS_VECTORS, Isa, Kernel, Lane, Real, Vector, spread_over_rows,
     with_const_width, with_short_loops,
 };
-use crate::softmax::formulas::{Logs, below_infinity};
+use crate::softmax::formulas::{Logs, without_infinity};
 use crate::softmax::job::{Job, Matrix};
 use crate::view::{Sink, Stream};
 
@@ -111,13 +111,9 @@ impl<T: Real> Kernel for Alone<'_, '_, T> {
 
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let Self(mut logs, job) = self;
-        let mut row = job.stream.reborrow();
-        if logs.max.0 == T::HIGHEST {
-            row = Stream::in_place(row.map(below_infinity::<T::Floats<I>>));
-            logs.max = Lane::zero();
-        }
-        let (offsets, temperature) = (Logs::<T::Floats<I>>::splat(logs).offsets(), job.temperature);
+        let (logs, temperature) = (Logs::<T::Floats<I>>::splat(self.0), self.1.temperature);
+        let (row, max) = without_infinity(self.1.stream.reborrow(), logs.max);
+        let offsets = Logs { max, ..logs }.offsets();
         row.map_aligned(
             #[inline(always)]
             |scores| Logs::log_softmax(scores, offsets, temperature),

@@ -6,17 +6,15 @@
 
 use super::short;
 use crate::invariant::Assured;
-use crate::math::{Exp, FURTHEST_SHIFT, RUN, Range, RunSum, Temperature};
-use crate::simd::{
-    Backend, Element, FloatVector, Isa, Kernel, Lanes, Real, fold_each, with_short_loops,
-};
-use crate::softmax::formulas::{SHORT, Scale, lane_maxima, lane_sums};
+use crate::math::{Exp, FURTHEST_SHIFT, RUN, Range, Temperature};
+use crate::simd::{Backend, Element, FloatVector, Isa, Kernel, Real, with_short_loops};
+use crate::softmax::column::{Column, ROWS};
+use crate::softmax::formulas::{SHORT, Scale, lane_maxima};
 use crate::softmax::job::{Job, Matrix};
 use crate::view::{Scratch, Sink, Stream};
 
-/// The most scores in a block, and the most rows.
+/// The most scores in a block.
 const SCORES: usize = 2048;
-const ROWS: usize = 128;
 
 /// Does all the rows, if there are several and none is longer than a run.
 pub struct Blocks<'a, 'b, T>(pub Backend, pub &'a mut Job<'b, T>);
@@ -70,7 +68,7 @@ fn blocks<V: FloatVector>(backend: Backend, job: &mut Job<V::Element>) {
             )
         };
         let mut block = job.take(rows);
-        if !scales.find::<V>(terms, width) {
+        if !scales.find::<V>(backend, terms, width) {
             scales.redo(backend, terms, block.matrix());
         }
         with_short_loops::<V>(
@@ -146,55 +144,38 @@ fn subtracted_terms<V: FloatVector>(
     )
 }
 
-/// Each row's [`Scale`]. In memory, the load itself spreads a row's value over the lanes.
-#[repr(align(64))]
+/// Each row's [`Scale`].
 struct Scales<T> {
-    least: [T; ROWS],
+    least: Column<T>,
     /// 0 for a row whose terms are of no use: they are too near the floor, or NaN.
-    factors: [T; ROWS],
+    factors: Column<T>,
 }
 
 impl<T: Real> Scales<T> {
     #[inline(always)]
     fn new() -> Self {
         Self {
-            least: [0.into(); ROWS],
-            factors: [0.into(); ROWS],
+            least: Column::new(),
+            factors: Column::new(),
         }
     }
 
-    /// Sums as many rows at a time as there are lanes, and folds them together. Returns whether the
-    /// terms of all are of use.
+    /// Returns whether the terms of all rows are of use.
     #[inline(always)]
-    fn find<V: FloatVector<Element = T>>(&mut self, terms: &[T], width: usize) -> bool {
-        let mut scratch = Scratch::<V, ROWS>::new();
-        let lanes = scratch.of_each_row::<V>(
-            terms,
-            width,
-            #[inline(always)]
-            |_, row| {
-                let (mut body, (pairs, odd)) = (RunSum::new(), V::body(row).as_chunks());
-                for [a, b] in pairs {
-                    body.add(V::load(a));
-                    body.add(V::load(b));
-                }
-                if let [lanes] = odd {
-                    body.add(V::load(lanes));
-                }
-                lane_sums(body.value(), V::load_last(row, 0.into()), row.len())
-            },
-        );
+    fn find<V: FloatVector<Element = T>>(
+        &mut self,
+        backend: Backend,
+        terms: &[T],
+        width: usize,
+    ) -> bool {
+        self.factors.set_to_sums(backend, terms, width);
         let (least_sum, mut useless) = (V::splat(Range::least_sum(SHORT)), 0);
-        let slots = V::Array::split_mut(&mut self.least)
-            .iter_mut()
-            .zip(V::Array::split_mut(&mut self.factors));
-        let mut groups = lanes.chunks(V::LANES);
-        for (least, factors) in slots {
-            let Some(group) = groups.next() else { break };
-            let sums = fold_each(group, V::clone, V::add);
+        for group in 0..terms.len().div_ceil(width * V::LANES) {
+            let sums = self.factors.get(group);
             let (scale, too_low) = (Scale::over(sums, SHORT), least_sum.not_at_most(sums));
-            *least = scale.least.to_array();
-            *factors = V::select(too_low, V::zero(), scale.factor).to_array();
+            self.least.set(group, scale.least);
+            self.factors
+                .set(group, V::select(too_low, V::zero(), scale.factor));
             useless |= V::bits(too_low);
         }
         useless == 0
@@ -214,7 +195,7 @@ impl<T: Real> Scales<T> {
             width,
             temperature,
         };
-        for (least, factor) in self.least.iter_mut().zip(&mut self.factors) {
+        for (least, factor) in self.least.0.iter_mut().zip(&mut self.factors.0) {
             let row = rows.take(1);
             if *factor == 0.into() {
                 one_by_one(backend, row);
@@ -226,7 +207,7 @@ impl<T: Real> Scales<T> {
     #[inline(always)]
     fn apply<V: FloatVector<Element = T>>(&self, terms: &[T], width: usize, sink: Sink<T>) {
         let mut stream = Stream::apart(terms, sink);
-        for (&least, &factor) in self.least.iter().zip(&self.factors) {
+        for (&least, &factor) in self.least.0.iter().zip(&self.factors.0) {
             let Some(row) = stream.next(width) else {
                 break;
             };

@@ -9,11 +9,12 @@ use core::cell::Cell;
 use crate::math::{CompensatedSum, Exp, Range, Temperature, exp};
 use crate::simd::{Backend, Element, FloatVector, Isa, Kernel, Real, Vector, fold, prefetch_ahead};
 use crate::softmax::formulas::{
-    LONG, Scale, any_infinite, below_infinity, draft_run, finite, guess, lane_maxima, row_sum,
-    sample_maxima, shift_for,
+    LONG, Scale, draft_run, finite, guess, lane_maxima, row_sum, sample_maxima, shift_for,
+    without_infinity,
 };
 use crate::softmax::job::Job;
 use crate::softmax::logs::tally;
+use crate::softmax::tally::Tally;
 use crate::view::{Draft, Scratch, Stream};
 
 /// Keeping the terms beats working them out twice until they outgrow the caches.
@@ -149,15 +150,12 @@ impl<T: Real> Kernel for Subtracted<'_, '_, T> {
 #[inline(always)]
 fn subtracted<V: FloatVector>(
     front: Option<Front<V::Element>>,
-    mut rest: Stream<V::Element>,
+    rest: Stream<V::Element>,
     temperature: Temperature<V::Element>,
 ) {
     let (len, max) = (rest.len(), lane_maxima::<V>(rest.source()).spread_max());
-    let mut top = finite(max);
-    if any_infinite(max) {
-        (rest, top) = (Stream::in_place(rest.map(below_infinity::<V>)), V::zero());
-    }
-    let below = Exp::<V, true>::below(top, temperature);
+    let (rest, top) = without_infinity(rest, max);
+    let below = Exp::<V, true>::below(finite(top), temperature);
     let last = below.term(V::load_last(rest.source(), Element::LOWEST));
     let (mut first_run, mut total) = (Scratch::new(), CompensatedSum::new(V::zero()));
     let mut draft = Draft::new(rest, &mut first_run);
@@ -208,13 +206,15 @@ fn finish<V: FloatVector>(draft: Draft<V>, last: V, scale: Scale<V>, drops: bool
 fn uncached<T: Real>(backend: Backend, job: &mut Job<T>) {
     while job.stream.len() > 0 {
         let job = &mut job.take(1);
-        let (max, rest) = tally(backend, &job.matrix()).max_and_rest(job.temperature);
-        if max == T::HIGHEST {
-            plainly(backend, job);
-        } else {
-            backend.run(GivenSum { job, max, rest });
-        }
+        let tally = tally(backend, &job.matrix());
+        softmax_given(backend, job, &tally);
     }
+}
+
+/// Does a job that is a row or a piece of one, given the `tally` of all of that.
+pub fn softmax_given<T: Real>(backend: Backend, job: &mut Job<T>, tally: &Tally<T>) {
+    let (max, rest) = tally.max_and_rest(job.temperature);
+    backend.run(GivenSum { job, max, rest });
 }
 
 struct GivenSum<'a, 'b, T> {
@@ -229,10 +229,11 @@ impl<T: Real> Kernel for GivenSum<'_, '_, T> {
     #[inline(always)]
     fn run<I: Isa>(self) {
         let Self { job, max, rest } = self;
-        let exp = Exp::<_, true>::below(finite(T::Floats::<I>::splat(max)), job.temperature);
+        let (row, top) = without_infinity(job.stream.reborrow(), T::Floats::<I>::splat(max));
+        let exp = Exp::<_, true>::below(finite(top), job.temperature);
         let scale = Scale::over(Vector::splat(rest + 1.into()), LONG);
-        let reached = &Cell::new(job.stream.source().as_ptr());
-        job.stream.reborrow().map_aligned(
+        let reached = &Cell::new(row.source().as_ptr());
+        row.map_aligned(
             #[inline(always)]
             |scores: T::Floats<I>| {
                 prefetch_ahead(reached.replace(reached.get().wrapping_add(T::Floats::<I>::LANES)));

@@ -12,6 +12,8 @@ mod long;
 mod narrow;
 mod short;
 
+pub use long::softmax_given;
+
 use super::job::Job;
 use crate::simd::{Backend, HAS_VECTORS, Real, with_const_width};
 
