@@ -102,7 +102,9 @@ impl Layout {
             // A division would be a good part of a short row's time.
             _ if len == width => 1,
             // The last row need not have the gap after it.
-            stride @ 1.. if len % stride == 0 || len % stride >= width => len.div_ceil(stride),
+            stride @ 1.. if len.is_multiple_of(stride) || len % stride >= width => {
+                len.div_ceil(stride)
+            }
             _ => return Err(ScoreError::PartialRow { len, width }),
         };
         let stride = self.stride.unwrap_or(width);

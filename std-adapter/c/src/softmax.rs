@@ -157,7 +157,7 @@ pub unsafe extern "C" fn logitkit_rows_logsumexp_f64(
 }
 
 /// All `len` scores as one row. With none, any width makes no rows.
-fn whole(len: usize) -> Rows {
+fn whole(len: usize) -> Rows<'static> {
     Rows::of(len.max(1))
 }
 
@@ -165,7 +165,7 @@ unsafe fn softmax<T: Float>(rows: Rows, scores: *const T, len: usize, out: *mut 
     transform(
         (scores, len, out),
         |scores| rows.softmax(scores),
-        |scores, out| rows.uninit().softmax_into(scores, out),
+        |scores, out| rows.uninit().softmax_into::<T, T>(scores, out),
     )
 }
 
@@ -173,7 +173,7 @@ unsafe fn log_softmax<T: Float>(rows: Rows, scores: *const T, len: usize, out: *
     transform(
         (scores, len, out),
         |scores| rows.log_softmax(scores),
-        |scores, out| rows.uninit().log_softmax_into(scores, out),
+        |scores, out| rows.uninit().log_softmax_into::<T, T>(scores, out),
     )
 }
 
