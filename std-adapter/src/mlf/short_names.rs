@@ -17,6 +17,7 @@ pub struct ShortNames {
     /// Both lengths are powers of two. There is a bucket for every four slots.
     displacements: Vec<u8>,
     slots: Vec<Slot>,
+    seed: u64,
 }
 
 /// A packed name, and its class id.
@@ -33,12 +34,29 @@ impl ShortNames {
             (_, packed) => packed,
         };
         let packed: Vec<_> = names.map(pack).collect();
+        // In a short list every name is common, and a few tries find a seed that leaves none out.
+        let tries = if packed.len() <= 2000 { 16 } else { 1 };
+        let is_whole = |cache: &Self| {
+            packed
+                .iter()
+                .all(|&name| name == UNCACHED || cache.ids()(name).is_some())
+        };
+        let mut caches = (1..tries).map(|seed| Self::with_seed(&packed, seed));
+        caches
+            .find(is_whole)
+            .unwrap_or_else(|| Self::with_seed(&packed, tries))
+    }
+
+    fn with_seed(packed: &[u128], seed: u64) -> Self {
+        let seed = SEEDS[1].wrapping_mul(2 * seed - 1);
         let mask = (packed.len() * 3 / 2).next_power_of_two() - 1;
         let cached = packed
             .iter()
             .zip(0..)
             .filter(|(name, _)| **name != UNCACHED);
-        let mut places: Vec<_> = cached.map(|(&name, id)| (place(name, mask), id)).collect();
+        let mut places: Vec<_> = cached
+            .map(|(&name, id)| (place(name, seed, mask), id))
+            .collect();
         radsort::sort_by_key(&mut places, |((bucket, _), _)| *bucket as u32);
         let mut buckets: Vec<_> = places.chunk_by(|a, b| a.0.0 == b.0.0).collect();
         buckets.sort_by_key(|names| Reverse(names.len()));
@@ -46,6 +64,7 @@ impl ShortNames {
         let mut cache = Self {
             displacements: vec![0; mask / 4 + 1],
             slots: vec![Slot(UNCACHED, 0); mask + 1],
+            seed,
         };
         for names in buckets {
             let is_free = |home, by| matches!(cache.slots[slot(home, by, mask)], Slot(UNCACHED, _));
@@ -65,9 +84,10 @@ impl ShortNames {
     #[inline(always)]
     pub fn ids(&self) -> impl Fn(u128) -> Option<u32> {
         let (slots, displacements) = (&self.slots[..], &self.displacements[..]);
+        let seed = self.seed;
         move |name| {
             let mask = slots.len().checked_sub(1)?;
-            let (bucket, home) = place(name, mask);
+            let (bucket, home) = place(name, seed, mask);
             let Slot(found, id) = slots[slot(home, displacements[bucket], mask)];
             (found == name).then_some(id)
         }
@@ -81,9 +101,8 @@ fn slot(home: usize, displacement: u8, mask: usize) -> usize {
 
 /// A name's bucket, and its slot before displacement.
 #[inline(always)]
-fn place(packed: u128, mask: usize) -> (usize, usize) {
-    let product =
-        u128::from(packed as u64 ^ SEEDS[0]) * u128::from((packed >> 64) as u64 ^ SEEDS[1]);
+fn place(packed: u128, seed: u64, mask: usize) -> (usize, usize) {
+    let product = u128::from(packed as u64 ^ SEEDS[0]) * u128::from((packed >> 64) as u64 ^ seed);
     let hash = product as u64 ^ (product >> 64) as u64;
     ((hash >> 32) as usize & (mask / 4), hash as usize & mask)
 }
@@ -94,7 +113,7 @@ mod tests {
 
     #[test]
     fn nearly_every_name_is_cached_and_none_under_another_id() {
-        for count in [0, 1, 132, 5_000, 10_922] {
+        for count in (0..200).chain([5_000, 10_922]) {
             let names: Vec<_> = (0..count)
                 .map(|id| format!("ah_s{}_{}", id % 3, id / 3))
                 .collect();

@@ -149,6 +149,10 @@ fn a_faulty_line_is_an_error_of_its_own_format() {
             "u 1 0 1 two words",
             "1: Expected(\"a confidence after the name\")",
         ),
+        (
+            "w 1 0 1 a\nu 1 0 1 b\nv 1 0 1 c\nu 1 1 1 d",
+            "*/w.lab: a 0-1; */u.lab: b 0-1; */v.lab: c 0-1; 4: ScatteredKey(\"u\")",
+        ),
         ("u 1 -1 1 a", "1: NegativeTime"),
         (
             "u 1 0 1 a\nv 1 0 1 b\nu 1 1 1 c",

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{Read, Write};
+use std::ops::Range;
 
 use foldhash::fast::RandomState;
 use hashbrown::{HashMap, HashSet};
@@ -28,12 +29,40 @@ pub const ONLY_CHANNEL: &[u8] = b"1";
 #[derive(Debug, Default)]
 pub struct Ctm {
     /// The keys of the recordings so far, and of the latest, as the file spells them.
-    keys: HashSet<Box<[u8]>, RandomState>,
+    keys: Keys,
     key: Vec<u8>,
     /// Whether the current line is the first of a recording that has yet to be read.
     is_ahead: bool,
     /// The entry of each of the recording's channels but the first.
     channels: HashMap<Vec<u8>, usize, RandomState>,
+}
+
+/// A set that costs a sorted file only a copy of each key.
+#[derive(Debug, Default)]
+struct Keys {
+    /// The place in `text` of each key that sorts after all those before it.
+    ascending: Vec<Range<usize>>,
+    text: Vec<u8>,
+    others: HashSet<Box<[u8]>, RandomState>,
+}
+
+impl Keys {
+    /// False if it was there.
+    fn insert(&mut self, key: &[u8]) -> bool {
+        let order = |place: &Range<usize>| self.text[place.clone()].cmp(key);
+        if self
+            .ascending
+            .last()
+            .is_some_and(|last| order(last).is_ge())
+        {
+            return self.ascending.binary_search_by(order).is_err()
+                && self.others.insert(key.into());
+        }
+        self.ascending
+            .push(self.text.len()..self.text.len() + key.len());
+        self.text.extend_from_slice(key);
+        true
+    }
 }
 
 impl Ctm {
@@ -58,7 +87,7 @@ impl Ctm {
         };
         head.set_key(&lines.decode(key).map_err(|cause| lines.error(cause, 0))?);
         (head.line, head.bytes.start) = (lines.number(), lines.position(0));
-        if !self.keys.insert(key.into()) {
+        if !self.keys.insert(key) {
             return Err(lines.error(Cause::ScatteredKey(printable(head.name())), 0));
         }
         key.clone_into(&mut self.key);
