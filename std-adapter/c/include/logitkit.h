@@ -20,6 +20,30 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// `float`.
+#define LOGITKIT_TYPE_F32 1
+
+// `double`.
+#define LOGITKIT_TYPE_F64 2
+
+// IEEE half floats, as `_Float16` or as their bits in `uint16_t`.
+#define LOGITKIT_TYPE_F16 3
+
+// bfloat16, as `__bf16` or as its bits in `uint16_t`.
+#define LOGITKIT_TYPE_BF16 4
+
+// `int8_t`. The integers are for argmax, argmin, top-k and ranks.
+#define LOGITKIT_TYPE_I8 5
+
+// `uint8_t`.
+#define LOGITKIT_TYPE_U8 6
+
+// `int16_t`.
+#define LOGITKIT_TYPE_I16 7
+
+// `int32_t`.
+#define LOGITKIT_TYPE_I32 8
+
 // The file's content tells its format.
 #define LOGITKIT_FORMAT_DETECT 0
 
@@ -91,7 +115,8 @@ enum logitkit_status
   LOGITKIT_STATUS_OVERLAP = 2,
   // A table, a sampler or a generator is zeroed, and was never set up.
   LOGITKIT_STATUS_NOT_READY = 3,
-  // The width is 0, the scores end within a row, or the output has the wrong length.
+  // The width is 0, the scores end within a row, a buffer has the wrong length, or an axis, a
+  // stride, a bias or a causal mask does not fit the rows.
   LOGITKIT_STATUS_BAD_SHAPE = 4,
   // A temperature, a scale or another option is out of its range.
   LOGITKIT_STATUS_BAD_OPTION = 5,
@@ -101,7 +126,7 @@ enum logitkit_status
   LOGITKIT_STATUS_TOO_MANY_ITEMS = 7,
   // Too few items can be drawn: the others have weight 0, or logit -inf.
   LOGITKIT_STATUS_TOO_FEW_ITEMS = 8,
-  // A weight is negative, infinite or NaN, or a logit is NaN.
+  // A weight is negative, infinite or NaN, a logit is NaN, or a label is not below the width.
   LOGITKIT_STATUS_BAD_VALUE = 9,
   // Storage, scratch or an output is too short.
   LOGITKIT_STATUS_TOO_SMALL = 10,
@@ -126,6 +151,40 @@ typedef int32_t logitkit_status;
 
 // One class id a frame for each utterance of a label file. Threads can share it.
 typedef struct logitkit_labels logitkit_labels;
+
+// How scores lie in rows, and what to apply to them. A row is the scores of one decision.
+//
+// Start from `logitkit_rows_init`, then set what you need. Later versions add fields at the end.
+typedef struct logitkit_rows {
+  // The struct's size, which tells the library what fields it has.
+  size_t size;
+  // That of the scores: one of `LOGITKIT_TYPE_*`.
+  uint32_t score_type;
+  // That of probabilities, their logarithms and gradients: `score_type` or, for half floats,
+  // `LOGITKIT_TYPE_F32`. 0 means `score_type`.
+  uint32_t out_type;
+  // That of the bias: any float type. 0 means `score_type`.
+  uint32_t bias_type;
+  // The scores in a row of a row-major matrix. With `dims` it is 0.
+  size_t width;
+  // The dimensions of a row-major array, in place of `width`.
+  const size_t *dims;
+  size_t dims_len;
+  // Which of `dims` a row lies along: 1 for the classes of an NCHW image. The rows are in the
+  // order of the other axes.
+  size_t axis;
+  // Unless 0, rows start this far apart, in the scores and in an output of as many. Lengths count
+  // the gaps, which are neither read nor written. The last row needs none after it.
+  size_t stride;
+  // Unless 0, row `r` of each block of this many sees the first `width - causal + r + 1` scores.
+  size_t causal;
+  // Unless null, is added after the temperature, and repeated: one row for all, or one mask for
+  // every head. It has no gaps.
+  const void *bias;
+  size_t bias_len;
+  // Divides the scores. From 1e-30 to 1e30.
+  double temperature;
+} logitkit_rows;
 
 // Private to the library. Zeroed, it stands for a struct that is not set up yet.
 typedef struct logitkit_state {
@@ -294,6 +353,15 @@ float logitkit_logaddexp_f32(float a, float b);
 // `logitkit_logaddexp_f32` for `double`.
 double logitkit_logaddexp_f64(double a, double b);
 
+// The logsumexp of each pair, in the vectors. `a`, `b` and `out` have `len` each.
+logitkit_status logitkit_logaddexp_into_f32(const float *a, const float *b, size_t len, float *out);
+
+// `logitkit_logaddexp_into_f32` for `double`.
+logitkit_status logitkit_logaddexp_into_f64(const double *a,
+                                            const double *b,
+                                            size_t len,
+                                            double *out);
+
 // The softmax of each row of a row-major matrix: `len` scores in all, `width` a row.
 logitkit_status logitkit_rows_softmax_f32(const float *scores,
                                           size_t len,
@@ -434,6 +502,89 @@ logitkit_status logitkit_top_k_f32(const float *scores, size_t len, size_t *indi
 
 // `logitkit_top_k_f32` for `double`.
 logitkit_status logitkit_top_k_f64(const double *scores, size_t len, size_t *indices, size_t k);
+
+// Describes a plain matrix at temperature 1. `rows_size` is `sizeof *rows`.
+logitkit_status logitkit_rows_init(uint32_t score_type,
+                                   size_t width,
+                                   struct logitkit_rows *rows,
+                                   size_t rows_size);
+
+// How many rows `len` scores make.
+logitkit_status logitkit_rows_count(const struct logitkit_rows *rows, size_t len, size_t *count);
+
+// The softmax of each row. `out` has `len` of `out_type`. If that is `score_type`, it may be `scores`.
+logitkit_status logitkit_rows_softmax(const struct logitkit_rows *rows,
+                                      const void *scores,
+                                      size_t len,
+                                      void *out);
+
+// Like `logitkit_rows_softmax`, but writes the logarithms of the probabilities.
+logitkit_status logitkit_rows_log_softmax(const struct logitkit_rows *rows,
+                                          const void *scores,
+                                          size_t len,
+                                          void *out);
+
+// The logsumexp of each row. The sums are `double` for scores of that type, and else `float`.
+logitkit_status logitkit_rows_logsumexp(const struct logitkit_rows *rows,
+                                        const void *scores,
+                                        size_t len,
+                                        void *sums,
+                                        size_t sums_len);
+
+// Each row's loss: the log-softmax at its label, negated. Its type is that of a logsumexp.
+//
+// A label of `UINT32_MAX` is ignored, with a loss of 0. Any other must be below the width.
+logitkit_status logitkit_rows_cross_entropy(const struct logitkit_rows *rows,
+                                            const void *scores,
+                                            size_t len,
+                                            const uint32_t *labels,
+                                            size_t labels_len,
+                                            void *losses,
+                                            size_t losses_len);
+
+// `logitkit_rows_cross_entropy`, and its gradient in `len` of `out_type`: softmax less 1 at the
+// label, over the temperature. That of an ignored row is 0.
+logitkit_status logitkit_rows_cross_entropy_with_gradient(const struct logitkit_rows *rows,
+                                                          const void *scores,
+                                                          size_t len,
+                                                          const uint32_t *labels,
+                                                          size_t labels_len,
+                                                          void *losses,
+                                                          size_t losses_len,
+                                                          void *gradient);
+
+// The argmax of each row.
+logitkit_status logitkit_rows_argmax(const struct logitkit_rows *rows,
+                                     const void *scores,
+                                     size_t len,
+                                     size_t *indices,
+                                     size_t indices_len);
+
+// The argmin of the scores that each row sees.
+logitkit_status logitkit_rows_argmin(const struct logitkit_rows *rows,
+                                     const void *scores,
+                                     size_t len,
+                                     size_t *indices,
+                                     size_t indices_len);
+
+// The indices of each row's `k` best scores, best first, row after row. `k` is at most the width.
+logitkit_status logitkit_rows_top_k(const struct logitkit_rows *rows,
+                                    const void *scores,
+                                    size_t len,
+                                    size_t k,
+                                    size_t *indices,
+                                    size_t indices_len);
+
+// The place of each row's label in the order of `logitkit_rows_top_k`, from 0.
+//
+// A label of `UINT32_MAX` is ignored, with a rank of `SIZE_MAX`. Any other must be below the width.
+logitkit_status logitkit_rows_rank_of(const struct logitkit_rows *rows,
+                                      const void *scores,
+                                      size_t len,
+                                      const uint32_t *labels,
+                                      size_t labels_len,
+                                      size_t *ranks,
+                                      size_t ranks_len);
 
 // Sets up the built-in xoshiro256++. The words are those of Rust's `seed_from_u64`.
 logitkit_status logitkit_rng_from_seed(uint64_t seed, struct logitkit_rng *rng);

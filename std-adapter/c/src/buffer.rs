@@ -59,6 +59,13 @@ pub fn apart<T, U>(other: &[U], start: *const T, len: usize) -> Result<(), Failu
     Ok(())
 }
 
+/// A copy of the value at `from`.
+#[inline(always)]
+pub unsafe fn get<T: Copy>(from: *const T) -> Result<T, Failure> {
+    // SAFETY: the pointer is checked, and the caller vouches for the memory behind it.
+    Ok(unsafe { checked(from, 1)?.read() })
+}
+
 /// Writes a call's one result. That comes last, so `out` may lie within an input.
 #[inline(always)]
 pub unsafe fn put<T>(out: *mut T, value: T) -> Result<(), Failure> {
@@ -67,18 +74,21 @@ pub unsafe fn put<T>(out: *mut T, value: T) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Runs `in_place` if `out` is `scores`, and otherwise `into`, whose slots are `T` or `MaybeUninit<T>`.
+/// Runs `in_place` if `out` is `scores`, and otherwise `into`, whose slots are `R` or `MaybeUninit<R>`.
+/// Either may also read `other`.
 #[inline(always)]
-pub unsafe fn transform<T, Slot, E: Into<Failure>>(
-    (scores, len, out): (*const T, usize, *mut T),
+pub unsafe fn transform<T, R, Slot, E: Into<Failure>>(
+    (scores, len, out): (*const T, usize, *mut R),
+    other: &[u8],
     in_place: impl FnOnce(&mut [T]) -> Result<(), E>,
     into: impl FnOnce(&[T], &mut [Slot]) -> Result<(), E>,
 ) -> Status {
-    const { assert!(size_of::<Slot>() == size_of::<T>()) };
+    const { assert!(size_of::<Slot>() == size_of::<R>()) };
     // SAFETY: the caller's promise. One buffer becomes one slice, never two.
     Status::of(|| unsafe {
-        if scores == out {
-            in_place(output(out, len)?).map_err(E::into)
+        apart(other, out, len)?;
+        if size_of::<T>() == size_of::<R>() && scores == out.cast() {
+            in_place(output(out.cast(), len)?).map_err(E::into)
         } else {
             let scores = input(scores, len)?;
             into(scores, output_beside(scores, out.cast(), len)?).map_err(E::into)

@@ -17,6 +17,7 @@
 
 // The header lists the functions in this order.
 mod buffer;
+mod call;
 mod state;
 mod status;
 
@@ -24,6 +25,8 @@ mod softmax;
 
 mod quantized;
 mod select;
+
+mod rows;
 
 mod rng;
 

@@ -18,6 +18,7 @@ pub unsafe extern "C" fn logitkit_softmax_i8(
 ) -> Status {
     transform(
         (scores, len, out),
+        &[],
         |scores| quantized::softmax(scores, scale),
         |scores, out| quantized::softmax_into(scores, scale, out),
     )
@@ -34,6 +35,7 @@ pub unsafe extern "C" fn logitkit_rows_softmax_i8(
 ) -> Status {
     transform(
         (scores, len, out),
+        &[],
         |scores| quantized::rows_softmax(scores, width, scale),
         |scores, out| quantized::rows_softmax_into(scores, width, scale, out),
     )

@@ -1,8 +1,9 @@
 //! Argmax, argmin and top-k.
 
-use logitkit_core::{self as kit, Float, Rows, Score};
+use logitkit_core::{self as kit, Float, Rows};
 
-use crate::buffer::{input, output_beside, put, slots_beside};
+use crate::buffer::{input, output_beside, put};
+use crate::call;
 use crate::status::Status;
 
 /// The index of the first NaN, or else of the first greatest score. No scores is an error.
@@ -134,7 +135,11 @@ pub unsafe extern "C" fn logitkit_rows_argmax_f32(
     indices: *mut usize,
     indices_len: usize,
 ) -> Status {
-    rows_argmax(scores, len, width, indices, indices_len)
+    call::argmax(
+        &Rows::of(width).into(),
+        (scores, len),
+        (indices, indices_len),
+    )
 }
 
 /// `logitkit_rows_argmax_f32` for `double`.
@@ -146,7 +151,11 @@ pub unsafe extern "C" fn logitkit_rows_argmax_f64(
     indices: *mut usize,
     indices_len: usize,
 ) -> Status {
-    rows_argmax(scores, len, width, indices, indices_len)
+    call::argmax(
+        &Rows::of(width).into(),
+        (scores, len),
+        (indices, indices_len),
+    )
 }
 
 /// `logitkit_rows_argmax_f32` for `int8_t`.
@@ -158,7 +167,11 @@ pub unsafe extern "C" fn logitkit_rows_argmax_i8(
     indices: *mut usize,
     indices_len: usize,
 ) -> Status {
-    rows_argmax(scores, len, width, indices, indices_len)
+    call::argmax(
+        &Rows::of(width).into(),
+        (scores, len),
+        (indices, indices_len),
+    )
 }
 
 /// `logitkit_rows_argmax_f32` for `uint8_t`.
@@ -170,7 +183,11 @@ pub unsafe extern "C" fn logitkit_rows_argmax_u8(
     indices: *mut usize,
     indices_len: usize,
 ) -> Status {
-    rows_argmax(scores, len, width, indices, indices_len)
+    call::argmax(
+        &Rows::of(width).into(),
+        (scores, len),
+        (indices, indices_len),
+    )
 }
 
 /// `logitkit_rows_argmax_f32` for `int16_t`.
@@ -182,7 +199,11 @@ pub unsafe extern "C" fn logitkit_rows_argmax_i16(
     indices: *mut usize,
     indices_len: usize,
 ) -> Status {
-    rows_argmax(scores, len, width, indices, indices_len)
+    call::argmax(
+        &Rows::of(width).into(),
+        (scores, len),
+        (indices, indices_len),
+    )
 }
 
 /// `logitkit_rows_argmax_f32` for `int32_t`.
@@ -194,7 +215,11 @@ pub unsafe extern "C" fn logitkit_rows_argmax_i32(
     indices: *mut usize,
     indices_len: usize,
 ) -> Status {
-    rows_argmax(scores, len, width, indices, indices_len)
+    call::argmax(
+        &Rows::of(width).into(),
+        (scores, len),
+        (indices, indices_len),
+    )
 }
 
 /// Writes the indices of the `k` best scores, best first, or of all if `len` is less than `k`.
@@ -228,21 +253,6 @@ unsafe fn find<T>(
     index: *mut usize,
 ) -> Status {
     Status::of(|| put(index, kernel(input(scores, len)?).ok_or(Status::Empty)?))
-}
-
-unsafe fn rows_argmax<T: Score>(
-    scores: *const T,
-    len: usize,
-    width: usize,
-    indices: *mut usize,
-    indices_len: usize,
-) -> Status {
-    Status::of(|| {
-        let scores = input(scores, len)?;
-        Ok(Rows::of(width)
-            .uninit()
-            .argmax(scores, slots_beside(scores, indices, indices_len)?)?)
-    })
 }
 
 unsafe fn top_k<T: Float>(scores: *const T, len: usize, indices: *mut usize, k: usize) -> Status {

@@ -2,7 +2,8 @@
 
 use logitkit_core::{self as kit, Float, Rows};
 
-use crate::buffer::{input, put, slots_beside, transform};
+use crate::buffer::{apart, input, output_beside, put};
+use crate::call;
 use crate::status::Status;
 
 /// Writes the softmax of `scores / temperature` to `out`, which may be `scores` itself.
@@ -16,7 +17,11 @@ pub unsafe extern "C" fn logitkit_softmax_f32(
     temperature: f32,
     out: *mut f32,
 ) -> Status {
-    softmax(whole(len).temperature(temperature), scores, len, out)
+    call::softmax(
+        &whole(len).temperature(temperature).into(),
+        (scores, len),
+        out,
+    )
 }
 
 /// `logitkit_softmax_f32` for `double`.
@@ -27,7 +32,11 @@ pub unsafe extern "C" fn logitkit_softmax_f64(
     temperature: f64,
     out: *mut f64,
 ) -> Status {
-    softmax(whole(len).temperature(temperature), scores, len, out)
+    call::softmax(
+        &whole(len).temperature(temperature).into(),
+        (scores, len),
+        out,
+    )
 }
 
 /// Like `logitkit_softmax_f32`, but writes the logarithms of the probabilities.
@@ -38,7 +47,11 @@ pub unsafe extern "C" fn logitkit_log_softmax_f32(
     temperature: f32,
     out: *mut f32,
 ) -> Status {
-    log_softmax(whole(len).temperature(temperature), scores, len, out)
+    call::log_softmax(
+        &whole(len).temperature(temperature).into(),
+        (scores, len),
+        out,
+    )
 }
 
 /// `logitkit_log_softmax_f32` for `double`.
@@ -49,7 +62,11 @@ pub unsafe extern "C" fn logitkit_log_softmax_f64(
     temperature: f64,
     out: *mut f64,
 ) -> Status {
-    log_softmax(whole(len).temperature(temperature), scores, len, out)
+    call::log_softmax(
+        &whole(len).temperature(temperature).into(),
+        (scores, len),
+        out,
+    )
 }
 
 /// The logarithm of the sum of e to each score, without overflow. It is -inf for no scores.
@@ -84,6 +101,28 @@ pub extern "C" fn logitkit_logaddexp_f64(a: f64, b: f64) -> f64 {
     kit::logaddexp(a, b)
 }
 
+/// The logsumexp of each pair, in the vectors. `a`, `b` and `out` have `len` each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn logitkit_logaddexp_into_f32(
+    a: *const f32,
+    b: *const f32,
+    len: usize,
+    out: *mut f32,
+) -> Status {
+    pairs(a, b, len, out)
+}
+
+/// `logitkit_logaddexp_into_f32` for `double`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn logitkit_logaddexp_into_f64(
+    a: *const f64,
+    b: *const f64,
+    len: usize,
+    out: *mut f64,
+) -> Status {
+    pairs(a, b, len, out)
+}
+
 /// The softmax of each row of a row-major matrix: `len` scores in all, `width` a row.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn logitkit_rows_softmax_f32(
@@ -93,7 +132,11 @@ pub unsafe extern "C" fn logitkit_rows_softmax_f32(
     temperature: f32,
     out: *mut f32,
 ) -> Status {
-    softmax(Rows::of(width).temperature(temperature), scores, len, out)
+    call::softmax(
+        &Rows::of(width).temperature(temperature).into(),
+        (scores, len),
+        out,
+    )
 }
 
 /// `logitkit_rows_softmax_f32` for `double`.
@@ -105,7 +148,11 @@ pub unsafe extern "C" fn logitkit_rows_softmax_f64(
     temperature: f64,
     out: *mut f64,
 ) -> Status {
-    softmax(Rows::of(width).temperature(temperature), scores, len, out)
+    call::softmax(
+        &Rows::of(width).temperature(temperature).into(),
+        (scores, len),
+        out,
+    )
 }
 
 /// The log-softmax of each row.
@@ -117,7 +164,11 @@ pub unsafe extern "C" fn logitkit_rows_log_softmax_f32(
     temperature: f32,
     out: *mut f32,
 ) -> Status {
-    log_softmax(Rows::of(width).temperature(temperature), scores, len, out)
+    call::log_softmax(
+        &Rows::of(width).temperature(temperature).into(),
+        (scores, len),
+        out,
+    )
 }
 
 /// `logitkit_rows_log_softmax_f32` for `double`.
@@ -129,7 +180,11 @@ pub unsafe extern "C" fn logitkit_rows_log_softmax_f64(
     temperature: f64,
     out: *mut f64,
 ) -> Status {
-    log_softmax(Rows::of(width).temperature(temperature), scores, len, out)
+    call::log_softmax(
+        &Rows::of(width).temperature(temperature).into(),
+        (scores, len),
+        out,
+    )
 }
 
 /// The logsumexp of each row. `out_len` is the number of rows.
@@ -141,7 +196,7 @@ pub unsafe extern "C" fn logitkit_rows_logsumexp_f32(
     out: *mut f32,
     out_len: usize,
 ) -> Status {
-    rows_logsumexp(scores, len, width, out, out_len)
+    call::logsumexp(&Rows::of(width).into(), (scores, len), (out, out_len))
 }
 
 /// `logitkit_rows_logsumexp_f32` for `double`.
@@ -153,7 +208,7 @@ pub unsafe extern "C" fn logitkit_rows_logsumexp_f64(
     out: *mut f64,
     out_len: usize,
 ) -> Status {
-    rows_logsumexp(scores, len, width, out, out_len)
+    call::logsumexp(&Rows::of(width).into(), (scores, len), (out, out_len))
 }
 
 /// All `len` scores as one row. With none, any width makes no rows.
@@ -161,37 +216,14 @@ fn whole(len: usize) -> Rows<'static> {
     Rows::of(len.max(1))
 }
 
-unsafe fn softmax<T: Float>(rows: Rows, scores: *const T, len: usize, out: *mut T) -> Status {
-    transform(
-        (scores, len, out),
-        |scores| rows.softmax(scores),
-        |scores, out| rows.uninit().softmax_into::<T, T>(scores, out),
-    )
-}
-
-unsafe fn log_softmax<T: Float>(rows: Rows, scores: *const T, len: usize, out: *mut T) -> Status {
-    transform(
-        (scores, len, out),
-        |scores| rows.log_softmax(scores),
-        |scores, out| rows.uninit().log_softmax_into::<T, T>(scores, out),
-    )
-}
-
 unsafe fn logsumexp<T: Float>(scores: *const T, len: usize, out: *mut T) -> Status {
     Status::of(|| put(out, kit::logsumexp(input(scores, len)?)))
 }
 
-unsafe fn rows_logsumexp<T: Float>(
-    scores: *const T,
-    len: usize,
-    width: usize,
-    out: *mut T,
-    out_len: usize,
-) -> Status {
+unsafe fn pairs<T: Float>(a: *const T, b: *const T, len: usize, out: *mut T) -> Status {
     Status::of(|| {
-        let scores = input(scores, len)?;
-        Ok(Rows::of(width)
-            .uninit()
-            .logsumexp(scores, slots_beside(scores, out, out_len)?)?)
+        let (a, b) = (input(a, len)?, input(b, len)?);
+        apart(a, out, len)?;
+        Ok(kit::logaddexp_into(a, b, output_beside(b, out, len)?)?)
     })
 }

@@ -18,7 +18,8 @@ pub enum Status {
     Overlap = 2,
     /// A table, a sampler or a generator is zeroed, and was never set up.
     NotReady = 3,
-    /// The width is 0, the scores end within a row, or the output has the wrong length.
+    /// The width is 0, the scores end within a row, a buffer has the wrong length, or an axis, a
+    /// stride, a bias or a causal mask does not fit the rows.
     BadShape = 4,
     /// A temperature, a scale or another option is out of its range.
     BadOption = 5,
@@ -28,7 +29,7 @@ pub enum Status {
     TooManyItems = 7,
     /// Too few items can be drawn: the others have weight 0, or logit -inf.
     TooFewItems = 8,
-    /// A weight is negative, infinite or NaN, or a logit is NaN.
+    /// A weight is negative, infinite or NaN, a logit is NaN, or a label is not below the width.
     BadValue = 9,
     /// Storage, scratch or an output is too short.
     TooSmall = 10,
@@ -55,7 +56,7 @@ const MESSAGES: [&CStr; Status::Internal as usize + 1] = [
     c"there are no items",
     c"there are too many items",
     c"too few items can be drawn",
-    c"a weight or a logit is not allowed",
+    c"a weight, a logit or a label is not allowed",
     c"a buffer is too short",
     c"the stored table is damaged",
     c"no item has this key or index",
@@ -132,7 +133,11 @@ impl From<ScoreError> for Failure {
     fn from(error: ScoreError) -> Self {
         use ScoreError::*;
         let status = match error {
-            ZeroWidth | PartialRow { .. } | OutputLength { .. } => Status::BadShape,
+            ZeroWidth | PartialRow { .. } | OutputLength { .. } | InputLength { .. } => {
+                Status::BadShape
+            }
+            Axis | Stride | Bias | Causal => Status::BadShape,
+            Label { .. } => Status::BadValue,
             _ => Status::BadOption,
         };
         status.because(error)
