@@ -1,6 +1,5 @@
 //! The portable back end: SSE2, NEON or wasm simd128, as `wide` picks at compile time.
 
-use wide::bytemuck::cast;
 use wide::{f32x4, f64x2, i8x16, i16x8, i32x4, u8x16};
 
 use super::element::Real;
@@ -86,8 +85,21 @@ macro_rules! integers {
 /// instruction, whose manual does: x86 gives the second operand, wasm the first and NEON the NaN.
 macro_rules! extreme {
     ($method:ident: $x86:ident $wasm:ident $neon:ident) => {
+        #[cfg(target_arch = "wasm32")]
         #[inline(always)]
         fn $method(self, other: Self) -> Self {
+            use core::arch::wasm32::{v128, $wasm};
+            // SAFETY: both types are 16 bytes, and any bits are a value of either.
+            unsafe {
+                let [a, b] = core::mem::transmute::<[Self; 2], [v128; 2]>([self, other]);
+                core::mem::transmute::<v128, Self>($wasm(b, a))
+            }
+        }
+
+        #[cfg(not(target_arch = "wasm32"))]
+        #[inline(always)]
+        fn $method(self, other: Self) -> Self {
+            use wide::bytemuck::cast;
             let (a, b) = (cast(self), cast(other));
             #[cfg(target_arch = "x86")]
             // SAFETY: this module is compiled only where the target has the instruction.
@@ -98,8 +110,6 @@ macro_rules! extreme {
             #[cfg(target_arch = "aarch64")]
             // SAFETY: likewise.
             let extreme = unsafe { core::arch::aarch64::$neon(a, b) };
-            #[cfg(target_arch = "wasm32")]
-            let extreme = core::arch::wasm32::$wasm(b, a);
             cast(extreme)
         }
     };
