@@ -11,7 +11,7 @@ use crate::math::Temperature;
 use crate::select::{
     self, Keyed, find_extremes, find_float_extremes, find_float_ranks, find_ranks,
 };
-use crate::simd::{Backend, Element};
+use crate::simd::Backend;
 use crate::softmax::{self, Job, Matrix, Tally};
 use crate::view::{Bias, Shape, Sink, Source, SourceAndSink, Stored, Stream, View};
 
@@ -180,16 +180,16 @@ pub(crate) trait WideKernels: Sized {
 }
 
 macro_rules! wide {
-    (|$values:pat_param, $of:pat_param, $t:pat_param| $bias:expr, for $($type:ty),*) => {$(
+    (|$values:pat_param, $of:pat_param, $t:pat_param| $bias:expr, $extremes:ident for $($type:ty),*) => {$(
         impl WideKernels for $type {
             fn bias<'a>($values: &'a AnySlice, $of: &Shape, $t: AnyFloat) -> Result<Bias<'a, Self>, ScoreError> {
                 $bias
             }
             fn staged_argmax(view: &View<Self>, source: &dyn Source<Self>, indices: Sink<usize>) {
-                select::staged::extremes(view, source, indices, Self::argmax, Self::LOWEST);
+                select::staged::$extremes::<Self, true>(view, source, indices, Self::argmax);
             }
             fn staged_argmin(view: &View<Self>, source: &dyn Source<Self>, indices: Sink<usize>) {
-                select::staged::extremes(view, source, indices, Self::argmin, Self::HIGHEST);
+                select::staged::$extremes::<Self, false>(view, source, indices, Self::argmin);
             }
             fn staged_top_k(view: &View<Self>, source: &dyn Source<Self>, k: usize, indices: Sink<usize>) {
                 select::staged::top_k(view, source, k, indices);
@@ -201,8 +201,8 @@ macro_rules! wide {
     )*};
 }
 
-wide!(|_, _, _| Err(ScoreError::Bias), for i32);
+wide!(|_, _, _| Err(ScoreError::Bias), extremes for i32);
 wide!(
     |values, of, t| Self::temperature(t).and(of.of_bias(values.len())).map(|shape| Bias::new(values, shape, Self::from_any(t))),
-    for f32, f64
+    float_extremes for f32, f64
 );

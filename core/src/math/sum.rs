@@ -57,6 +57,16 @@ impl<V: FloatVector> CompensatedSum<V> {
     }
 
     #[inline(always)]
+    pub fn from_parts([sum, carry]: [V; 2]) -> Self {
+        Self { sum, carry }
+    }
+
+    #[inline(always)]
+    pub fn parts(self) -> [V; 2] {
+        [self.sum, self.carry]
+    }
+
+    #[inline(always)]
     pub fn add(&mut self, term: V) {
         let term = term + self.carry;
         let sum = self.sum + term;

@@ -9,6 +9,7 @@ mod key;
 mod rank;
 mod row_extremes;
 pub mod staged;
+mod strided;
 mod threshold;
 mod top_k;
 

@@ -3,23 +3,39 @@
 use super::heap::Best;
 use super::key::Keyed;
 use super::rank::{NO_RANK, count_before};
+use super::strided::strip_extremes;
 use super::top_k::find_top_k;
 use crate::invariant::Assured;
-use crate::simd::{Backend, Element, SPAN};
+use crate::simd::{Backend, Element, Real, SPAN};
 use crate::view::{IGNORED, ROOM, Room, Sink, Source, Stage, Tile, View, span};
 
 /// Takes plain rows of a width, and writes an index for each.
 type FindExtremes<T> = fn(Backend, &[T], usize, Sink<usize>);
 type FindRanks<T> = fn(Backend, &[T], usize, &[u32], Sink<usize>);
 
-/// Argmax or argmin, as `find` does. `worst` is the score that loses to all others.
-pub fn extremes<T: Element>(
+/// Argmax, or argmin unless `MAX`.
+pub fn float_extremes<T: Real, const MAX: bool>(
     view: &View<T>,
     source: &dyn Source<T>,
     mut indices: Sink<usize>,
     find: FindExtremes<T>,
-    worst: T,
 ) {
+    match view.strips().zip(source.as_wide()) {
+        Some((strips, scores)) => strips.for_each(|strip| {
+            strip_extremes::<T, MAX>(view.backend, scores, strip, indices.take(strip.rows))
+        }),
+        None => extremes::<T, MAX>(view, source, indices, find),
+    }
+}
+
+/// Argmax or argmin, as `find` does.
+pub fn extremes<T: Element, const MAX: bool>(
+    view: &View<T>,
+    source: &dyn Source<T>,
+    mut indices: Sink<usize>,
+    find: FindExtremes<T>,
+) {
+    let worst = if MAX { T::LOWEST } else { T::HIGHEST };
     let room = &mut Room::new();
     let mut stage = Stage::new(view, room);
     let extreme = |scores: &[T]| {

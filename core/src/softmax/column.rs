@@ -3,12 +3,12 @@
 use crate::invariant::Assured;
 use crate::math::{CompensatedSum, RUN, RunSum};
 use crate::simd::{Backend, FloatVector, HAS_VECTORS, Isa, Kernel, Lane, Lanes, Real, fold_each};
-use crate::view::Scratch;
+use crate::view::{STRIP, Scratch};
 
 use super::formulas::{lane_sums, row_sum};
 
 /// The most rows in a block.
-pub const ROWS: usize = if HAS_VECTORS { 256 } else { 1 };
+pub const ROWS: usize = if HAS_VECTORS { STRIP } else { 1 };
 
 /// In memory, the load itself spreads a row's value over the lanes.
 ///

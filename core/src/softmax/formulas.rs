@@ -254,6 +254,16 @@ pub fn below_infinity<V: FloatVector>(scores: V) -> V {
     V::select(scores.equal(infinity), V::zero(), scores - infinity)
 }
 
+/// [`below_infinity`] in the lanes whose `max` is +inf. Returns the scores and their new maxima.
+#[inline(always)]
+pub fn lanes_without_infinity<V: FloatVector>(scores: V, max: V) -> (V, V) {
+    let infinite = max.equal(V::splat(Element::HIGHEST));
+    (
+        V::select(infinite, below_infinity(scores), scores),
+        V::select(infinite, V::zero(), max),
+    )
+}
+
 /// If its `max` is +inf, writes a row [`below_infinity`]. Returns the row to go on with, and its maximum.
 #[inline(always)]
 pub fn without_infinity<V: FloatVector>(

@@ -12,6 +12,7 @@ mod loss;
 mod pairs;
 mod plain;
 pub mod staged;
+mod strided;
 mod tally;
 
 pub use job::{Job, Matrix};

@@ -4,7 +4,7 @@
 
 use super::job::{Job, Matrix};
 use super::tally::Tally;
-use super::{logs, loss, plain};
+use super::{logs, loss, plain, strided};
 use crate::math::Temperature;
 use crate::simd::{Backend, Real};
 use crate::view::{
@@ -16,6 +16,10 @@ pub fn softmax<T: Real>(
     io: &mut dyn SourceAndSink<T>,
     temperature: Temperature<T>,
 ) {
+    if let Some((strips, mut all)) = view.strips().zip(io.as_wide_stream()) {
+        return strips
+            .for_each(|strip| strided::softmax(view.backend, all.reborrow(), strip, temperature));
+    }
     normalize(
         view,
         io,
@@ -31,6 +35,11 @@ pub fn log_softmax<T: Real>(
     io: &mut dyn SourceAndSink<T>,
     temperature: Temperature<T>,
 ) {
+    if let Some((strips, mut all)) = view.strips().zip(io.as_wide_stream()) {
+        return strips.for_each(|strip| {
+            strided::log_softmax(view.backend, all.reborrow(), strip, temperature)
+        });
+    }
     normalize(
         view,
         io,
@@ -73,7 +82,9 @@ fn normalize<T: Real>(
                 },
             );
             // A NaN must not spread to what its row does not see.
-            stage.mask(tile, of_unseen);
+            stage.mask(tile, of_unseen, |row| {
+                row.last().is_some_and(|result| result.is_nan())
+            });
             stage.store(io, tile);
         } else {
             let tally = tally(view, &mut stage, io, tile, temperature);
@@ -101,6 +112,13 @@ pub fn logsumexp<T: Real>(
     temperature: Temperature<T>,
     mut sums: Sink<T>,
 ) {
+    if let Some((strips, scores)) = view.strips().zip(source.as_wide()) {
+        return strips.for_each(|strip| {
+            strided::for_each_row(view.backend, scores, strip, temperature, |_, logs| {
+                sums.extend([logs.logsumexp(temperature).0])
+            });
+        });
+    }
     let room = &mut Room::new();
     let mut stage = Stage::new(view, room);
     for tile in Tile::all(view.shape, ROOM, true) {
@@ -126,6 +144,17 @@ pub fn cross_entropy<T: Real>(
     labels: &[u32],
     mut losses: Sink<T>,
 ) {
+    if let Some((strips, scores)) = view.strips().zip(source.as_wide()) {
+        return strips.for_each(|strip| {
+            let first = view.shape.offset(strip.row, 0) - strip.row;
+            strided::for_each_row(view.backend, scores, strip, temperature, |row, logs| {
+                let label = labels.get(row).filter(|&&label| label != IGNORED);
+                let score = label
+                    .and_then(|&label| scores.get(first + row + label as usize * view.shape.inner));
+                losses.extend([score.map_or(0.into(), |&score| logs.loss(score, temperature))]);
+            });
+        });
+    }
     let room = &mut Room::new();
     let mut stage = Stage::new(view, room);
     for tile in Tile::all(view.shape, ROOM, false) {

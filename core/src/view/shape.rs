@@ -164,8 +164,10 @@ impl Shape {
     /// Where a score lies.
     #[inline]
     pub fn offset(&self, row: usize, column: usize) -> usize {
-        let inner = self.inner.max(1);
-        row / inner * self.stride + column * inner + row % inner
+        match self.inner {
+            0 | 1 => row * self.stride + column,
+            inner => row / inner * self.stride + column * inner + row % inner,
+        }
     }
 
     /// How many of its scores a row sees.

@@ -1,6 +1,10 @@
 //! The parts in which rows that are not plain pass through the first-level cache.
 
 use super::shape::Shape;
+use crate::simd::HAS_VECTORS;
+
+/// The most scores in a tile that is copied.
+pub const ROOM: usize = if HAS_VECTORS { 4096 } else { 32 };
 
 /// Some consecutive rows, and the same consecutive columns of each.
 #[derive(Clone, Copy)]
@@ -9,10 +13,12 @@ pub struct Tile {
     pub rows: usize,
     pub column: usize,
     pub width: usize,
+    /// How many scores the first row sees.
+    pub seen: usize,
 }
 
 /// Up to this width, causal rows are faster masked and together than each at its own length.
-const WIDEST_MASKED: usize = 96;
+const WIDEST_MASKED: usize = 128;
 
 impl Tile {
     #[inline(always)]
@@ -37,8 +43,9 @@ impl Tile {
             } else {
                 shape.rows
             };
+            let seen = shape.seen(row);
             let (rows, width) = match one_by_one {
-                true => (1, shape.seen(row)),
+                true => (1, seen),
                 false => (most.min(end - row), shape.width),
             };
             let tile = (row < shape.rows).then_some(Self {
@@ -46,6 +53,7 @@ impl Tile {
                 rows,
                 column: 0,
                 width,
+                seen,
             })?;
             row += rows;
             Some(tile)

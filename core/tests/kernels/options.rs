@@ -114,8 +114,8 @@ pub fn causal_masks<T: Storage>() {
         [40, 2, 2],
         [3, 9, 9],
         [7, 5, 70],
-        [1, 96, 96],
-        [1, 100, 100],
+        [1, 128, 128],
+        [1, 130, 130],
         [1, 3, 4098],
     ] {
         for (gap, bias_rows) in [(0, 0), (2, queries)] {
@@ -131,7 +131,7 @@ pub fn causal_masks<T: Storage>() {
 
 /// Row `r` has the value in column `r`, and each column is the label in turn.
 pub fn special_values_in_each_place<T: Storage>() {
-    for (width, special) in [3, 9, 20]
+    for (width, special) in [3, 9, 33]
         .into_iter()
         .flat_map(|width| SPECIALS.map(|special| (width, special)))
     {
@@ -202,7 +202,15 @@ fn integers_are_picked_as_their_floats_are() {
         gap: 1,
         ..Layout::of([10, 7, 1])
     };
-    let layouts = [[9, 10, 1], [3, 200, 1], [2, 21, 30], [1, 5000, 2]].map(Layout::of);
+    let layouts = [
+        [9, 10, 1],
+        [3, 200, 1],
+        [2, 21, 30],
+        [1, 5000, 2],
+        [2, 341, 3],
+        [2, 33, 257],
+    ]
+    .map(Layout::of);
     for (layout, backend) in layouts
         .into_iter()
         .chain([causal])

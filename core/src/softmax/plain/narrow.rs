@@ -1,8 +1,8 @@
 //! Softmax of rows so short that each takes a lane. None needs folding, and no lane idles.
 
 use crate::math::{Temperature, exp};
-use crate::simd::{Element, FloatVector, Isa, Kernel, Real, Vector, unroll};
-use crate::softmax::formulas::{any_infinite, below_infinity, finite};
+use crate::simd::{FloatVector, Isa, Kernel, Real, Vector, unroll};
+use crate::softmax::formulas::{any_infinite, finite, lanes_without_infinity};
 use crate::softmax::job::Job;
 
 /// Wider rows are faster in blocks, and alone along the lanes.
@@ -75,11 +75,10 @@ fn gaps<V: FloatVector, const W: usize>(mut columns: [V; W], width: usize) -> [V
         },
     );
     if any_infinite(max) {
-        let infinite = max.equal(V::splat(Element::HIGHEST));
-        max = V::select(infinite, V::zero(), max);
         for column in &mut columns {
-            *column = V::select(infinite, below_infinity(*column), *column);
+            *column = lanes_without_infinity(*column, max).0;
         }
+        max = lanes_without_infinity(max, max).1;
     }
     each(
         &mut columns,
