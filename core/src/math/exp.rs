@@ -134,8 +134,9 @@ impl<V: FloatVector, const ZEROS: bool> Exp<V, ZEROS> {
         }
     }
 
+    /// With a whole `shift`, the same in every lane.
     #[inline(always)]
-    fn shifted(shift: V, temperature: Temperature<V::Element>) -> Self {
+    pub fn shifted(shift: V, temperature: Temperature<V::Element>) -> Self {
         // Adding this leaves a count of steps, with the exponent field's bias, in the low bits.
         let rounder = V::Element::ROUNDER / V::POW2_STEPS.into() + V::Element::EXPONENT_BIAS;
         let doubling = V::splat(temperature.doubling);

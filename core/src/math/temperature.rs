@@ -13,7 +13,7 @@ pub struct Temperature<T> {
     /// `log2(e) / t`: exp multiplies by `log2(e)` anyway, so a temperature costs nothing.
     pub(super) rate: T,
     /// `t ln 2`: how far a score must rise for its term to double.
-    pub doubling: T,
+    pub(super) doubling: T,
 }
 
 impl<T: Real> Temperature<T> {

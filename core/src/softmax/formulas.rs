@@ -7,8 +7,6 @@
 //! - The rest is the sum of all terms but one greatest, over that one: [`Rest`].
 //! - Logsumexp is `m / t + ln(1 + rest)`, and log-softmax `(x - m) / t - ln(1 + rest)`: [`Logs`].
 
-use core::hint::black_box;
-
 use crate::math::{Exp, FURTHEST_SHIFT, RUN, Range, RunSum, Temperature, ln_1p};
 use crate::simd::{
     Element, FloatVector, Lane, MAX_FLOAT_LANES, Real, fold, for_each_quad, pipeline_over, unroll,
@@ -34,11 +32,9 @@ impl<V: FloatVector> Scale<V> {
     pub fn over(sum: V, bits: i16) -> Self {
         if !V::FUSED {
             // With no shift, the greatest term is 1 and the negligible ones are 0.
-            let (least, factor) = (V::zero(), V::one() / V::one().fast_max(sum));
+            let (least, factor) = (V::zero(), V::one() / sum);
             return Self { least, factor };
         }
-        // Only a fully masked row has a sum of 0.
-        let sum = V::splat(Range::above_floor()).fast_max(sum);
         let factor = V::one() / sum;
         let above_floor = V::splat(Range::least_sum(bits)).fast_max(sum);
         Self {
@@ -312,35 +308,25 @@ pub fn sample_maxima<V: FloatVector>(row: &[V::Element]) -> V {
     V::load_last(row, Element::LOWEST).fast_max(lane_maxima(start))
 }
 
-/// A score to place the shift by: about the greatest of a `sample`, or below it.
-///
-/// Most rows have theirs near 0. A constant will do for those, and exp need not wait for the fold.
-#[inline(always)]
-pub fn guess<V: FloatVector>(sample: V, width: usize, temperature: Temperature<V::Element>) -> V {
-    let doubling = V::splat(temperature.doubling);
-    let (low, high) = (
-        doubling * V::splat((-4.0).into()),
-        doubling * V::splat(32.into()),
-    );
-    if width < 8192 && V::bits(sample.not_below(low)) != 0 && V::bits(sample.not_at_most(high)) == 0
-    {
-        return low;
-    }
-    // This keeps the choice a branch, which the CPU can run ahead of.
-    black_box(());
-    sample.spread_max()
-}
-
-/// A shift that puts the `guess` at `2^height`, and the score that a row of up to `2^bits` must not
-/// pass with it.
+/// A shift that suits a row of up to `2^bits` scores whose maximum is at least the greatest of a
+/// `sample`, and the score that the row must not pass with it.
 #[inline(always)]
 pub fn shift_for<V: FloatVector>(
-    guess: V,
+    sample: V,
+    width: usize,
     bits: i16,
     temperature: Temperature<V::Element>,
 ) -> Option<(Exp<V, false>, V)> {
     /// As low as leaves a short row its least sum.
     const HEIGHT: i16 = -16;
-    let exp = Exp::placing(guess, HEIGHT, FURTHEST_SHIFT, temperature)?;
+    // Most rows lie near 0. One shift will do for all those, and exp need not wait for a fold.
+    let usual = Exp::shifted(V::splat(12.into()), temperature);
+    let is_usual = width < 8192
+        && V::bits(sample.not_below(usual.score_at(HEIGHT))) != 0
+        && V::bits(sample.not_at_most(usual.score_at(HEIGHT + 36))) == 0;
+    let exp = match V::FUSED && is_usual {
+        true => usual,
+        false => Exp::placing(sample.spread_max(), HEIGHT, FURTHEST_SHIFT, temperature)?,
+    };
     Some((exp, exp.score_at(Range::<V::Element>::highest(bits))))
 }

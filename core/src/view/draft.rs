@@ -117,7 +117,7 @@ unsafe fn map_backwards<V: FloatVector>(
     // Stores that cross cache lines are slow. So all but the two ends of a long stretch start at a
     // vector's boundary, and overlap those.
     let gap = match count {
-        ..16 => 0,
+        ..8 => 0,
         _ => to.addr().get().wrapping_neg() % size_of::<V>() / size_of::<V::Element>(),
     };
     // SAFETY: each vector lies within the `count`, and is read before anything is written that low.

@@ -168,7 +168,7 @@ impl<'a, T: Element> Stream<'a, T> {
     #[inline(always)]
     pub fn map_aligned<V: FloatVector<Element = T>>(mut self, change: impl Fn(V) -> V + Copy) {
         let gap = self.sink.addr().get().wrapping_neg() % size_of::<V>() / size_of::<T>();
-        let worthwhile = V::LANES > 1 && self.len >= 16 * V::LANES;
+        let worthwhile = V::LANES > 1 && self.len > 8 * V::LANES;
         let first = V::Array::split(self.source()).first().copied();
         let mut rest = self.reborrow();
         rest.take(if worthwhile { gap } else { 0 });

@@ -6,9 +6,7 @@
 use crate::invariant::Assured;
 use crate::math::{CompensatedSum, Exp, RUN, ln_1p};
 use crate::simd::{Backend, FloatVector, Isa, Kernel, Lane, Real, fold, prefetch_ahead};
-use crate::softmax::formulas::{
-    LONG, Logs, Rest, finite, guess, lane_maxima, sample_maxima, shift_for,
-};
+use crate::softmax::formulas::{LONG, Logs, Rest, finite, lane_maxima, sample_maxima, shift_for};
 use crate::softmax::job::Matrix;
 use crate::softmax::tally::Tally;
 
@@ -97,8 +95,8 @@ fn first_piece<V: FloatVector>(row: &Matrix<V::Element>, may_guess: bool) -> Pie
     if V::FUSED
         && may_guess
         && scores.len() > RUN * V::LANES
-        && let guess = guess(sample_maxima::<V>(scores), scores.len(), temperature)
-        && let Some((exp, limit)) = shift_for(guess, LONG, temperature)
+        && let Some((exp, limit)) =
+            shift_for(sample_maxima::<V>(scores), scores.len(), LONG, temperature)
     {
         let (rest, losers, left) = sum_losers(scores, &exp, Some(limit));
         let max = rest.best.spread_max();

@@ -7,14 +7,16 @@
 use super::short;
 use crate::invariant::Assured;
 use crate::math::{Exp, FURTHEST_SHIFT, RUN, Range, Temperature};
-use crate::simd::{Backend, Element, FloatVector, Isa, Kernel, Real, with_short_loops};
+use crate::simd::{
+    Backend, Element, FloatVector, Isa, Kernel, MAX_FLOAT_LANES, Real, with_short_loops,
+};
 use crate::softmax::column::{Column, ROWS};
 use crate::softmax::formulas::{SHORT, Scale, lane_maxima};
 use crate::softmax::job::{Job, Matrix};
 use crate::view::{Scratch, Sink, Stream};
 
-/// The most scores in a block.
-const SCORES: usize = 2048;
+/// The most vectors in a block.
+const VECTORS: usize = 256;
 
 /// Does all the rows, if there are several and none is longer than a run.
 pub struct Blocks<'a, 'b, T>(pub Backend, pub &'a mut Job<'b, T>);
@@ -34,11 +36,11 @@ fn blocks<V: FloatVector>(backend: Backend, job: &mut Job<V::Element>) {
     if !(1..=RUN * V::LANES).contains(&width) {
         return super::long::softmax(backend, job);
     }
-    let rows = match SCORES / width {
+    let rows = match VECTORS * V::LANES / width {
         few if few < V::LANES => few,
         many => many.min(ROWS) / V::LANES * V::LANES,
     };
-    let mut scratch = Scratch::<_, SCORES>::new();
+    let mut scratch = Scratch::<_, { VECTORS * MAX_FLOAT_LANES }>::new();
     let mut scales = Scales::new();
     let mut peak = V::zero();
     if V::FUSED {

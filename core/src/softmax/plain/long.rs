@@ -9,7 +9,7 @@ use core::cell::Cell;
 use crate::math::{CompensatedSum, Exp, Range, Temperature, exp};
 use crate::simd::{Backend, Element, FloatVector, Isa, Kernel, Real, Vector, fold, prefetch_ahead};
 use crate::softmax::formulas::{
-    LONG, Scale, draft_run, finite, guess, lane_maxima, row_sum, sample_maxima, shift_for,
+    LONG, Scale, draft_run, finite, lane_maxima, row_sum, sample_maxima, shift_for,
     without_infinity,
 };
 use crate::softmax::job::Job;
@@ -63,8 +63,7 @@ impl<T: Real> Kernel for Shifted<'_, '_, T> {
 fn shifted<V: FloatVector>(backend: Backend, mut row: Job<V::Element>) {
     let (scores, width, temperature) = (row.stream.source(), row.width, row.temperature);
     let mut highest = sample_maxima::<V>(scores);
-    let Some((exp, limit)) = shift_for(guess(highest, width, temperature), LONG, temperature)
-    else {
+    let Some((exp, limit)) = shift_for(highest, width, LONG, temperature) else {
         return plainly(backend, &mut row);
     };
     let last = V::load_last(scores, Element::LOWEST);
@@ -163,7 +162,8 @@ fn subtracted<V: FloatVector>(
         total.add(draft_run(&mut draft, &below, |_| {}));
         draft.accept();
     }
-    let mut sum = row_sum(total.value(), last, len);
+    // Only the sum of a fully masked row is below 1, and its zeros must not become 0 / 0.
+    let mut sum = V::one().fast_max(row_sum(total.value(), last, len));
     if V::FUSED
         && let Some(front) = front
     {

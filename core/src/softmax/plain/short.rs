@@ -4,7 +4,7 @@ use super::long;
 use crate::math::RUN;
 use crate::simd::{Backend, Element, FloatVector, Isa, Kernel, Real, Vector};
 use crate::softmax::formulas::{
-    SHORT, Scale, draft_run, guess, lane_maxima, row_sum, sample_maxima, shift_for,
+    SHORT, Scale, draft_run, lane_maxima, row_sum, sample_maxima, shift_for,
 };
 use crate::softmax::job::Job;
 use crate::view::{Draft, Scratch};
@@ -64,12 +64,11 @@ impl<T: Real> Kernel for Shifted<'_, '_, T> {
 #[inline(always)]
 fn shifted<V: FloatVector>(job: &mut Job<V::Element>, width: usize, guessing: bool) -> Outcome {
     let (row, temperature) = (job.stream.reborrow().take(width), job.temperature);
-    let mut seen = sample_maxima::<V>(row.source());
-    let peak = match guessing {
-        true => guess(seen, width, temperature),
-        false => lane_maxima::<V>(row.source()).spread_max(),
+    let mut seen = match guessing {
+        true => sample_maxima::<V>(row.source()),
+        false => lane_maxima::<V>(row.source()),
     };
-    let Some((exp, limit)) = shift_for(peak, SHORT, temperature) else {
+    let Some((exp, limit)) = shift_for(seen, width, SHORT, temperature) else {
         return Outcome::NoShift;
     };
     let (last, mut run) = (
