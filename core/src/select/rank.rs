@@ -2,8 +2,7 @@
 
 use crate::invariant::Assured;
 use crate::simd::{
-    Backend, Element, FloatVector, HAS_VECTORS, Isa, Kernel, Lanes, Real, SPAN, Vector,
-    WIDEST_COLUMNS, last_marks, marks,
+    Backend, Element, FloatVector, HAS_VECTORS, Isa, Kernel, Lanes, Real, Vector, WIDEST_COLUMNS,
 };
 use crate::view::{IGNORED, Sink, for_each_group};
 
@@ -66,33 +65,32 @@ impl<T: Element> CountBefore<'_, T> {
     fn count<V: Vector<Element = T>>(self) -> usize {
         let (early, late) = self.scores.split_at(self.early.min(self.scores.len()));
         let score = V::splat(self.score);
-        let at_most = count_if(
-            late,
-            #[inline(always)]
-            |other: V| score.fast_min(other).equal(other),
-        );
         let reaching = count_if(
             early,
             #[inline(always)]
             |other: V| V::either(score.fast_max(other).equal(other), other.unordered(other)),
+        );
+        let at_most = count_if(
+            late,
+            #[inline(always)]
+            |other: V| score.fast_min(other).equal(other),
         );
         reaching + late.len() - at_most
     }
 }
 
 #[inline(always)]
-fn count_if<V: Vector>(scores: &[V::Element], test: impl Fn(V) -> V::Mask + Copy) -> usize {
-    let (spans, tail) = scores.as_chunks::<SPAN>();
-    let mut count = 0;
-    for span in spans {
-        count += marks(span, test).count_ones() as usize;
+fn count_if<V: Vector>(scores: &[V::Element], test: impl Fn(V) -> V::Mask) -> usize {
+    let (body, len) = (V::body(scores), scores.len());
+    // Of the last vector, only the lanes past the body count.
+    let overlap = (body.len() * V::LANES).saturating_sub(len.saturating_sub(V::LANES));
+    let last = V::bits(test(V::load_last(scores, Element::LOWEST)))
+        & !u64::MAX.unbounded_shl(len.min(64) as u32);
+    let mut count = (last >> overlap).count_ones() as usize;
+    for lanes in body {
+        count += V::bits(test(V::load(lanes))).count_ones() as usize;
     }
-    // Ending with the scores, the last marks need no partial load. Those of a span are shifted out.
-    let (start, last) = last_marks(scores, test);
     count
-        + last
-            .unbounded_shr((scores.len() - tail.len() - start) as u32)
-            .count_ones() as usize
 }
 
 /// As [`find_ranks`], but puts short rows side by side in the lanes.

@@ -73,7 +73,7 @@ fn sums<V: FloatVector>(column: &mut Column<V::Element>, terms: &[V::Element], w
     }
     let (mut scratch, mut done) = (Scratch::<V, BATCH>::new(), 0);
     for rows in terms.chunks(BATCH * width) {
-        let lanes = scratch.of_each_row::<V>(
+        let lanes = scratch.of_each_row::<V, 8>(
             rows,
             width,
             #[inline(always)]

@@ -30,16 +30,17 @@ impl<T: Copy, const N: usize> Scratch<T, N> {
         Sink::uninit(self.0.get_mut(..len).assured()).filled(value)
     }
 
-    /// Keeps what `pass` makes of each of up to `N` rows, given its index.
+    /// Keeps what `pass` makes of each of up to `N` rows, given its index. Those of up to `UNROLLED`
+    /// vectors get [short loops](with_short_loops).
     #[inline(always)]
-    pub fn of_each_row<V: Vector>(
+    pub fn of_each_row<V: Vector, const UNROLLED: usize>(
         &mut self,
         rows: &[V::Element],
         width: usize,
         mut pass: impl FnMut(usize, &[V::Element]) -> T,
     ) -> &[T] {
         let count = (rows.len() / width.max(1)).min(N);
-        with_short_loops::<V>(
+        with_short_loops::<V, UNROLLED>(
             width,
             #[inline(always)]
             |width| {

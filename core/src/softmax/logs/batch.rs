@@ -23,7 +23,7 @@ pub fn rows<V: FloatVector>(block: &Matrix<V::Element>, sheet: &mut Sheet<V::Ele
     } = *block;
     let (mut maxima, mut sums) = (Scratch::<V, ROWS>::new(), Scratch::<[V; 2], ROWS>::new());
 
-    let maxima = maxima.of_each_row::<V>(
+    let maxima = maxima.of_each_row::<V, 4>(
         scores,
         width,
         #[inline(always)]
@@ -35,7 +35,7 @@ pub fn rows<V: FloatVector>(block: &Matrix<V::Element>, sheet: &mut Sheet<V::Ele
             .set(index, fold_each(group, V::clone, V::fast_max));
     }
 
-    let sums = sums.of_each_row::<V>(
+    let sums = sums.of_each_row::<V, 4>(
         scores,
         width,
         #[inline(always)]

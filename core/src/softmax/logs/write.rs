@@ -65,7 +65,7 @@ fn together<V: FloatVector>(sheet: &Sheet<V::Element>, block: &mut Job<V::Elemen
         block.width, W <= 3 * V::LANES / 2 => narrow::<V, W>(sheet, &mut stream, temperature),
         else 0
     );
-    with_short_loops::<V>(
+    with_short_loops::<V, 4>(
         block.width,
         #[inline(always)]
         |width| {

@@ -73,7 +73,7 @@ fn blocks<V: FloatVector>(backend: Backend, job: &mut Job<V::Element>) {
         if !scales.find::<V>(backend, terms, width) {
             scales.redo(backend, terms, block.matrix());
         }
-        with_short_loops::<V>(
+        with_short_loops::<V, 8>(
             width,
             #[inline(always)]
             |width| scales.apply::<V>(terms, width, block.stream.sink()),
