@@ -173,7 +173,7 @@ impl Shape {
     /// How many of its scores a row sees.
     #[inline]
     pub fn seen(&self, row: usize) -> usize {
-        self.width - self.queries + row % self.queries.max(1) + 1
+        self.width + 1 + row % self.queries.max(1) - self.queries
     }
 
     /// The shape of a bias of `len` values: one row, or slabs as those of the scores, which repeat.

@@ -22,7 +22,7 @@ pub fn stored<T: Storage>(values: Vec<f64>) -> Vec<T> {
 /// A few are ignored.
 pub fn labels(layout: Layout) -> Vec<u32> {
     let label = |word: u64| {
-        if word % 41 == 0 {
+        if word.is_multiple_of(41) {
             u32::MAX
         } else {
             (word >> 32) as u32 % layout.width() as u32
