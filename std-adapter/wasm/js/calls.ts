@@ -1,7 +1,8 @@
-// The three shapes of a kernel's call.
+// The shapes of a kernel's call.
 
-import { type Family, type ScoreArray, expectType, typeName } from "./arrays.js";
-import { type Engine, engineFor } from "./engine.js";
+import { type Family, type ScoreArray, expectLike } from "./arrays.js";
+import { type Engine, engineFor, shared } from "./engine.js";
+import { Loan } from "./loan.js";
 
 /** Calls `f(scores, len, [width,] factor, out)`, where `out` is like `scores`. */
 export function transform<T extends ScoreArray>(
@@ -13,10 +14,7 @@ export function transform<T extends ScoreArray>(
 ): T {
   const name = kernel(scores);
   const { length } = scores;
-  expectType(out, typeName(scores), "out");
-  if (out.length !== length) {
-    throw new RangeError(`out has ${out.length} elements, but the result has ${length}`);
-  }
+  expectLike(out, scores, "out");
   const engine = engineFor(scores);
   const from = engine.lend(scores);
   const direct = engine.holds(out);
@@ -37,21 +35,16 @@ export function reduce(kernel: Family, scores: ScoreArray): Engine {
   return engine;
 }
 
-/** Calls `f(scores, len, [width,] out, out_len)`. */
-export function gather<T extends ScoreArray | Uint32Array>(
-  kernel: Family,
-  scores: ScoreArray,
-  out: T,
-  width?: number,
-): T {
-  const name = kernel(scores);
-  const engine = engineFor(scores);
-  const from = engine.lend(scores, out.byteLength);
-  const [call, to] = [engine.c[name], engine.scratch];
-  engine.check(
-    width === undefined
-      ? call(from, scores.length, to, out.length)
-      : call(from, scores.length, width, to, out.length),
+/** Calls `f(a, b, len, out)`. `out` may be `a` or `b`. */
+export function pairwise<T extends ScoreArray>(kernel: Family, a: T, b: T, out: T): T {
+  const name = kernel(a);
+  expectLike(b, a, "b");
+  expectLike(out, a, "out");
+  // C wants an output apart from its inputs.
+  const inputs = [a, b].map((input) =>
+    input === out && engineFor(out) !== shared ? input.slice() : input,
   );
-  return engine.read(to, out);
+  const loan = new Loan([out, ...inputs]);
+  loan.call(name, [loan.input(inputs[0]), loan.input(inputs[1]), a.length, loan.output(out)]);
+  return out;
 }

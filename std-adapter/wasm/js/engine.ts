@@ -78,6 +78,11 @@ export class Engine {
     return this.scratch;
   }
 
+  /** Whether `reserve` has so many bytes, or may grow the memory for them. */
+  canReserve(bytes: number): boolean {
+    return !this.#pinned || bytes <= this.#scratchBytes;
+  }
+
   /** Whether `array` lies in this memory. */
   holds(array: TypedArray): boolean {
     return this.#pinned !== undefined && array.buffer === this.#pinned;

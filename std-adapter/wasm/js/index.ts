@@ -1,4 +1,4 @@
-export type { FloatArray, ScoreArray } from "./arrays.js";
+export type { FloatArray, HalfArray, LogitArray, ScoreArray } from "./arrays.js";
 export { allocate } from "./engine.js";
 export { type ErrorCode, LogitkitError } from "./error.js";
 export * from "./kernels.js";
@@ -7,5 +7,6 @@ export { FrameLabels, type Run, type Utterance } from "./labels.js";
 export { LogitSampler, type SamplingOptions } from "./logit-sampler.js";
 export * as quantized from "./quantized.js";
 export { Rng } from "./rng.js";
+export type { RowOptions } from "./row-options.js";
 export * as rows from "./rows.js";
 export { AliasSampler, DistinctSampler, type Weights } from "./weighted.js";

@@ -2,15 +2,16 @@
 
 import { real, whole } from "./arguments.js";
 import { FLOATS, type FloatArray, SCORES, type ScoreArray, family } from "./arrays.js";
-import { gather, reduce, transform } from "./calls.js";
+import { pairwise, reduce, transform } from "./calls.js";
 import { shared } from "./engine.js";
+import { Described } from "./row-options.js";
 
 const SOFTMAX = family("softmax", FLOATS);
 const LOG_SOFTMAX = family("log_softmax", FLOATS);
 const LOGSUMEXP = family("logsumexp", FLOATS);
+const LOGADDEXP = family("logaddexp_into", FLOATS);
 const ARGMAX = family("argmax", SCORES);
 const ARGMIN = family("argmin", SCORES);
-const TOP_K = family("top_k", FLOATS);
 
 /**
  * Turns `scores / temperature` into probabilities, in place, and returns the array.
@@ -50,6 +51,11 @@ export function logaddexp(a: number, b: number): number {
   return shared.c.logitkit_logaddexp_f64(real(a, "a"), real(b, "b"));
 }
 
+/** {@link logaddexp} of each pair, into `out`, which it returns and which may be `a` or `b`. */
+export function logaddexpInto<T extends FloatArray>(a: T, b: T, out: T): T {
+  return pairwise(LOGADDEXP, a, b, out);
+}
+
 /** The index of the first NaN, or else of the first greatest score. Throws for no scores. */
 export function argmax(scores: ScoreArray): number {
   return reduce(ARGMAX, scores).field();
@@ -61,6 +67,11 @@ export function argmin(scores: ScoreArray): number {
 }
 
 /** The indices of the `k` best scores, or of all if there are fewer, best first. */
-export function topK(scores: FloatArray, k: number): Uint32Array {
-  return gather(TOP_K, scores, new Uint32Array(Math.min(whole(k, "k"), scores.length)));
+export function topK(scores: ScoreArray, k: number): Uint32Array {
+  const best = new Uint32Array(Math.min(whole(k, "k"), scores.length));
+  return Described.scores(scores, scores.length || 1).reduce(
+    "logitkit_rows_top_k",
+    best,
+    best.length,
+  );
 }

@@ -1,55 +1,119 @@
-// The kernels on each row of a row-major matrix, `width` scores a row.
+// The kernels on many rows. `rows` is the width of a row-major matrix, or an options object.
 
 import { whole } from "./arguments.js";
-import { FLOATS, type FloatArray, SCORES, type ScoreArray, family, typeName } from "./arrays.js";
-import { gather, transform } from "./calls.js";
+import {
+  type FloatArray,
+  type HalfArray,
+  type LogitArray,
+  type ScoreArray,
+  expectType,
+} from "./arrays.js";
+import { Described, type RowOptions } from "./row-options.js";
 
-const SOFTMAX = family("rows_softmax", FLOATS);
-const LOG_SOFTMAX = family("rows_log_softmax", FLOATS);
-const LOGSUMEXP = family("rows_logsumexp", FLOATS);
-const ARGMAX = family("rows_argmax", SCORES);
+/** The results for scores of type `T`: the same or, for half floats, a `Float32Array`. */
+type Results<T> = T | (T extends HalfArray ? Float32Array : never);
+
+/** Their sums and losses, which are never half floats. */
+type Sums<T> = T extends FloatArray ? T : Float32Array;
 
 /** The softmax of each row, in place. */
-export function softmax<T extends FloatArray>(scores: T, width: number, temperature = 1): T {
-  return softmaxInto(scores, width, scores, temperature);
+export function softmax<T extends LogitArray>(
+  scores: T,
+  rows: number | RowOptions,
+  temperature?: number,
+): T {
+  return softmaxInto(scores, rows, scores, temperature);
 }
 
 /** The softmax of each row, into `out`. */
-export function softmaxInto<T extends FloatArray>(
+export function softmaxInto<T extends LogitArray, Out extends Results<T> = T>(
   scores: T,
-  width: number,
-  out: T,
-  temperature = 1,
-): T {
-  return transform(SOFTMAX, scores, out, temperature, whole(width, "width", 1));
+  rows: number | RowOptions,
+  out: Out,
+  temperature?: number,
+): Out {
+  Described.logits(scores, rows, temperature).transform("logitkit_rows_softmax", out);
+  return out;
 }
 
 /** The log-softmax of each row, in place. */
-export function logSoftmax<T extends FloatArray>(scores: T, width: number, temperature = 1): T {
-  return logSoftmaxInto(scores, width, scores, temperature);
+export function logSoftmax<T extends LogitArray>(
+  scores: T,
+  rows: number | RowOptions,
+  temperature?: number,
+): T {
+  return logSoftmaxInto(scores, rows, scores, temperature);
 }
 
 /** The log-softmax of each row, into `out`. */
-export function logSoftmaxInto<T extends FloatArray>(
+export function logSoftmaxInto<T extends LogitArray, Out extends Results<T> = T>(
   scores: T,
-  width: number,
-  out: T,
-  temperature = 1,
-): T {
-  return transform(LOG_SOFTMAX, scores, out, temperature, whole(width, "width", 1));
+  rows: number | RowOptions,
+  out: Out,
+  temperature?: number,
+): Out {
+  Described.logits(scores, rows, temperature).transform("logitkit_rows_log_softmax", out);
+  return out;
 }
 
-/** The logsumexp of each row, in a new array of the same type. */
-export function logsumexp<T extends FloatArray>(scores: T, width: number): T {
-  const type = typeName(scores) === "Float32Array" ? Float32Array : Float64Array;
-  return gather(LOGSUMEXP, scores, new type(countRows(scores, width)) as T, width);
+/** The logsumexp of each row, in a new array of the same type, or a `Float32Array` for half floats. */
+export function logsumexp<T extends FloatArray>(scores: T, rows: number | RowOptions): T;
+export function logsumexp<T extends LogitArray>(scores: T, rows: number | RowOptions): Sums<T>;
+export function logsumexp(scores: LogitArray, rows: number | RowOptions): FloatArray {
+  const call = Described.logits(scores, rows);
+  return call.reduce("logitkit_rows_logsumexp", call.sums());
+}
+
+/**
+ * Each row's loss: the log-softmax at its label, negated. A label of 0xffffffff is ignored.
+ *
+ * A `gradient`, if given, gets softmax less 1 at the label, over the temperature. An ignored row
+ * has a loss and a gradient of 0.
+ */
+export function crossEntropy<T extends LogitArray>(
+  scores: T,
+  rows: number | RowOptions,
+  labels: Uint32Array,
+  gradient?: Results<T>,
+): Sums<T> {
+  const call = Described.logits(scores, rows);
+  expectType(labels, "Uint32Array", "labels");
+  const name =
+    gradient === undefined
+      ? "logitkit_rows_cross_entropy"
+      : "logitkit_rows_cross_entropy_with_gradient";
+  return call.reduce(name, call.sums(), labels, gradient) as Sums<T>;
 }
 
 /** The argmax of each row. */
-export function argmax(scores: ScoreArray, width: number): Uint32Array {
-  return gather(ARGMAX, scores, new Uint32Array(countRows(scores, width)), width);
+export function argmax(scores: ScoreArray | HalfArray, rows: number | RowOptions): Uint32Array {
+  const call = Described.scores(scores, rows);
+  return call.reduce("logitkit_rows_argmax", call.indices());
 }
 
-function countRows(scores: ScoreArray, width: number): number {
-  return Math.floor(scores.length / whole(width, "width", 1));
+/** The argmin of the scores that each row sees. */
+export function argmin(scores: ScoreArray | HalfArray, rows: number | RowOptions): Uint32Array {
+  const call = Described.scores(scores, rows);
+  return call.reduce("logitkit_rows_argmin", call.indices());
+}
+
+/** The indices of each row's `k` best scores, best first, row after row. `k` is at most the width. */
+export function topK(
+  scores: ScoreArray | HalfArray,
+  rows: number | RowOptions,
+  k: number,
+): Uint32Array {
+  const call = Described.scores(scores, rows);
+  return call.reduce("logitkit_rows_top_k", call.indices(whole(k, "k")), k);
+}
+
+/** The place of each row's label in the order of {@link topK}, from 0. A label of 0xffffffff gets that rank. */
+export function rankOf(
+  scores: ScoreArray | HalfArray,
+  rows: number | RowOptions,
+  labels: Uint32Array,
+): Uint32Array {
+  const call = Described.scores(scores, rows);
+  expectType(labels, "Uint32Array", "labels");
+  return call.reduce("logitkit_rows_rank_of", call.indices(), labels);
 }

@@ -63,5 +63,15 @@ test("the example page follows its sliders", async (t) => {
     return sampler.fill(new Rng(42), new Uint32Array(12)).join("");
   });
   assert.equal(draws, "422443232235");
+
+  // Not every Node has a Float16Array.
+  const halves = await page.evaluate(async () => {
+    const { rows } = await import("logitkit");
+    const scores = Float16Array.of(9, 1, 2, 5, 5).subarray(1);
+    const options = { width: 2, bias: Float16Array.of(1, 0) };
+    const wide = rows.softmaxInto(scores, { width: 2, causal: 2 }, new Float32Array(4));
+    return [...rows.argmax(scores, 2), ...wide, ...rows.softmax(scores, options).subarray(0, 2)];
+  });
+  assert.deepEqual(halves, [1, 0, 1, 0, 0.5, 0.5, 0.5, 0.5]);
   assert.deepEqual(errors, []);
 });

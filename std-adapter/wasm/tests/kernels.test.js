@@ -4,22 +4,12 @@ import { runInNewContext } from "node:vm";
 
 import * as kit from "logitkit";
 
-import { assertNear, assertSame } from "./support.js";
+import { assertNear, assertSame, makers } from "./support.js";
 
 const total = (x) => Math.log(x.reduce((sum, score) => sum + Math.exp(score), 0));
 const logs = (x) => x.map((score) => score - total(x));
 const cut = (x, width) => [0, 1, 2].map((row) => x.slice(row * width, (row + 1) * width));
 const firstMax = (x) => x.indexOf(Math.max(...x));
-
-const makers = {
-  ordinary: (type, values) => type.from(values),
-  "a slice": (type, values) => type.from([9, ...values, 9]).subarray(1, -1),
-  allocated(type, values) {
-    const array = kit.allocate(type, values.length + 1).subarray(1);
-    array.set(values);
-    return array;
-  },
-};
 
 for (const [kind, make] of Object.entries(makers)) {
   for (const [type, error] of [
