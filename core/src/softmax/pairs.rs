@@ -19,9 +19,20 @@ impl<T: Real> Kernel for Pairs<'_, '_, T> {
     type Output = ();
 
     #[inline(always)]
+    #[expect(
+        clippy::redundant_closure,
+        reason = "a function passed by name is called through a shim that is not inlined"
+    )]
     fn run<I: Isa>(self) {
-        self.0
-            .map_in_stages(Some(self.1), max_and_gap::<T::Floats<I>>, ratio, finish);
+        self.0.map_in_stages(
+            Some(self.1),
+            #[inline(always)]
+            |a, b| max_and_gap::<T::Floats<I>>(a, b),
+            #[inline(always)]
+            |pair| ratio(pair),
+            #[inline(always)]
+            |pair| finish(pair),
+        );
     }
 }
 
