@@ -78,9 +78,9 @@ export class Engine {
     return this.scratch;
   }
 
-  /** Whether `reserve` has so many bytes, or may grow the memory for them. */
-  canReserve(bytes: number): boolean {
-    return !this.#pinned || bytes <= this.#scratchBytes;
+  /** How much `reserve` can give without growing the memory. */
+  get scratchBytes(): number {
+    return this.#scratchBytes;
   }
 
   /** Whether `array` lies in this memory. */

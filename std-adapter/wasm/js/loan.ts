@@ -5,6 +5,12 @@ import { type Engine, engineFor, shared } from "./engine.js";
 
 const padded = (array: TypedArray): number => Math.ceil(array.byteLength / 16) * 16;
 
+function copiedBytes(engine: Engine, arrays: TypedArray[]): number {
+  let bytes = 0;
+  for (const array of arrays) if (array.length > 0 && !engine.holds(array)) bytes += padded(array);
+  return bytes;
+}
+
 /** @internal Gives each array an address: its own, or that of a copy in the scratch. */
 export class Loan {
   readonly engine: Engine;
@@ -13,11 +19,10 @@ export class Loan {
 
   /** Makes room for all the `arrays`, beside the first if it came from `allocate` and they fit. */
   constructor(arrays: TypedArray[]) {
-    const bytes = (engine: Engine): number =>
-      arrays.reduce((sum, array) => sum + (engine.holds(array) ? 0 : padded(array)), 0);
     const nearest = engineFor(arrays[0]);
-    this.engine = nearest.canReserve(bytes(nearest)) ? nearest : shared;
-    this.#free = this.engine.reserve(bytes(this.engine));
+    const fits = nearest === shared || copiedBytes(nearest, arrays) <= nearest.scratchBytes;
+    this.engine = fits ? nearest : shared;
+    this.#free = this.engine.reserve(copiedBytes(this.engine, arrays));
   }
 
   input(array: TypedArray): number {

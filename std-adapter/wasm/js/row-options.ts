@@ -58,6 +58,12 @@ function stored(array: LogitArray | ScoreArray): TypedArray {
     : (array as TypedArray);
 }
 
+function known(options: RowOptions): RowOptions {
+  const { width, dims, axis, stride, causal, temperature, bias, half, ...rest } = options;
+  noOtherOptions(rest);
+  return { width, dims, axis, stride, causal, temperature, bias, half };
+}
+
 /** @internal Scores, and their checked options. */
 export class Described {
   readonly #scores: TypedArray;
@@ -79,9 +85,8 @@ export class Described {
     rows: number | RowOptions,
     positional?: number,
   ) {
-    const options = typeof rows === "object" && rows !== null ? rows : { width: rows };
-    const { width, dims, axis, stride, causal, temperature, bias, half, ...rest } = options;
-    noOtherOptions(rest);
+    const options = typeof rows === "object" && rows !== null ? known(rows) : { width: rows };
+    const { width, dims, axis, stride, causal, temperature, bias, half } = options;
     if (dims === undefined ? axis !== undefined : width !== undefined) {
       throw new TypeError("give a width, or else dims and an axis");
     }
@@ -162,6 +167,8 @@ export class Described {
   }
 
   #count(): number {
+    // Asking C would double the cost of a short call.
+    if (this.#width && !this.#stride) return Math.floor(this.#scores.length / this.#width);
     const loan = new Loan([this.#dims]);
     const rows = this.#struct(loan, 0, false);
     loan.call("logitkit_rows_count", [rows, this.#scores.length, loan.engine.result]);
@@ -192,7 +199,8 @@ export class Described {
   }
 
   #typeOf(array: LogitArray | ScoreArray, name: string, last: number): number {
-    const type = typeName(array) === "Uint16Array" ? this.#half : TYPES.indexOf(typeName(array));
+    const found = typeName(array);
+    const type = found === "Uint16Array" ? this.#half : TYPES.indexOf(found);
     if (type >= F32 && type <= last) return type;
     const names = TYPES.slice(F32, last + 1).filter((other) => other !== TYPES[BF16]);
     throw new TypeError(
