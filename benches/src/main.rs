@@ -19,6 +19,7 @@ use regex_lite::Regex;
 /// Times logitkit beside its peers. A ratio is the fastest peer's time over ours.
 ///
 /// XNNPACK is a peer if XNNPACK_LIB names a shared library that exports its softmax kernels.
+/// llama.cpp is one if LLAMA_LIB names its libllama.
 #[derive(Parser)]
 struct Ratios {
     /// Run only the cases whose "OPERATION INPUT" matches this regular expression

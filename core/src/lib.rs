@@ -6,11 +6,10 @@
 //! | --- | --- |
 //! | probabilities | [`softmax()`], [`log_softmax`], [`logsumexp`]; [`Rows`] for matrices and options; [`quantized`] |
 //! | picks | [`argmax`], [`argmin`], [`top_k`], in the one [`order`] |
-//! | random draws | [`AliasTable`], [`sample_logits`], [`DistinctTable`] |
+//! | random draws | [`AliasTable`], [`sample_logits`], [`Survivors`], [`sample_weights`], [`DistinctTable`] |
 
 #![no_std]
 
-mod alias;
 mod api;
 mod error;
 mod invariant;
@@ -22,14 +21,10 @@ mod simd;
 mod softmax;
 mod view;
 
-pub use alias::AliasTable;
 pub use api::*;
 pub use error::ScoreError;
 #[cfg(feature = "half")]
 pub use half;
 pub use rand_core;
-pub use sampling::{
-    DistinctTable, SamplingError, SamplingOptions, Weight, distinct_storage_len, logit_scratch_len,
-    pick_logits, sample_logits, surviving_probabilities,
-};
+pub use sampling::*;
 pub use simd::Backend;

@@ -24,6 +24,7 @@ pub use sampling::{AliasSampler, DistinctSampler, LogitSampler};
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/scores.md")]
+#[doc = include_str!("../../docs/sampling.md")]
 #[doc = include_str!("../../docs/label-files.md")]
 #[doc = include_str!("../../docs/label-formats.md")]
 struct Manual;

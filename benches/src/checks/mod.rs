@@ -11,7 +11,7 @@ mod kernel_oracle;
 mod quantized_oracle;
 mod sampling;
 #[path = "../../../core/tests/sampling/oracle.rs"]
-mod sampling_oracle;
+pub(crate) mod sampling_oracle;
 mod scores;
 
 pub use frequencies::Frequencies;

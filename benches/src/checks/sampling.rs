@@ -37,6 +37,7 @@ pub fn logit_draws(
     const MOST_DRAWS: usize = 10_000;
     let (order, weights) = oracle::ranked(logits, options.temperature);
     oracle::check_ranked(logits, &order, &weights, options);
+    let logits = logits.to_vec();
     move |role, name, draw| {
         let width = order.len();
         let documented = 1e-5;
@@ -50,7 +51,7 @@ pub fn logit_draws(
             ),
         };
         let mut surviving = vec![0.0; width];
-        for rank in 0..oracle::survivors(&weights, options, slack) {
+        for rank in 0..oracle::survivors(&logits, &order, &weights, options, slack) {
             surviving[order[rank]] = weights[rank];
         }
         Frequencies::new(surviving).check(name, (0..draws).map(|_| draw()));

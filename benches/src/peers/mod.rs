@@ -4,6 +4,7 @@
 //! row's span in it, where the others take a slice.
 
 mod argminmax;
+mod llama;
 mod logsumexp;
 pub mod plain;
 mod sampler;
@@ -13,6 +14,7 @@ mod tract;
 mod xnnpack;
 
 pub use argminmax::{Argminmax, argmax_with_nan};
+pub use llama::LlamaChain;
 pub use logsumexp::LogSumExp;
 pub use sampler::{Method, Sampler};
 pub use softmax::Softmax;

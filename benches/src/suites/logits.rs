@@ -13,14 +13,17 @@ use crate::{Case, Role, Runner, Setup, data, never_slower, timed};
 
 type Generator = Xoshiro256PlusPlus;
 
-const VOCABULARY: usize = 50_257;
-const PLAIN: SamplingOptions = SamplingOptions {
+pub(super) const VOCABULARY: usize = 50_257;
+pub(super) const PLAIN: SamplingOptions = SamplingOptions {
     temperature: 1.0,
     top_k: 0,
     top_p: 1.0,
     min_p: 0.0,
+    keep_ties: false,
+    temperature_last: false,
+    min_p_first: false,
 };
-const FILTERS: [(&str, SamplingOptions); 5] = [
+pub(super) const FILTERS: [(&str, SamplingOptions); 5] = [
     ("draw from logits", PLAIN),
     (
         "top-k 40, top-p 0.95",
@@ -53,6 +56,27 @@ const FILTERS: [(&str, SamplingOptions); 5] = [
     ),
 ];
 
+type Rows = fn() -> Vec<f32>;
+
+/// Logits that slow a careless sampler.
+pub(super) const HARD: [(&str, Rows); 8] = [
+    ("nearly flat", || normal(VOCABULARY, 0.1)),
+    ("flat", || normal(VOCABULARY, 0.0)),
+    ("tied", || changed(0.5, |_, x| x.round().min(1.0))),
+    ("rounded to bf16", || {
+        changed(3.0, |_, x| f32::from_bits((x - 60.0).to_bits() & !0xFFFF))
+    }),
+    ("spread", || normal(VOCABULARY, 25.0)),
+    ("masked", || changed(3.0, |_, x| mask_half(x))),
+    ("ascending", || ascending(VOCABULARY)),
+    ("every eighth rising", || {
+        changed(
+            0.0,
+            |at, _| if at % 8 == 0 { at as f32 / 4096.0 } else { 0.0 },
+        )
+    }),
+];
+
 /// Hands the cases of draws from logits to `runner`.
 pub fn run(runner: &mut dyn Runner, setup: Setup) {
     for (filter, (operation, options)) in FILTERS.into_iter().enumerate() {
@@ -67,19 +91,9 @@ pub fn run(runner: &mut dyn Runner, setup: Setup) {
         }
         enter("normal", VOCABULARY, &|| normal(VOCABULARY, 3.0));
         if filter < 3 {
-            enter("nearly flat", VOCABULARY, &|| normal(VOCABULARY, 0.1));
-            enter("flat", VOCABULARY, &|| normal(VOCABULARY, 0.0));
-            enter("tied", VOCABULARY, &|| {
-                normal(VOCABULARY, 0.5)
-                    .iter()
-                    .map(|x| x.round().min(1.0))
-                    .collect()
-            });
-            enter("spread", VOCABULARY, &|| normal(VOCABULARY, 25.0));
-            enter("masked", VOCABULARY, &|| {
-                normal(VOCABULARY, 3.0).into_iter().map(mask_half).collect()
-            });
-            enter("ascending", VOCABULARY, &|| ascending(VOCABULARY));
+            for (name, rows) in HARD {
+                enter(name, VOCABULARY, &rows);
+            }
             for width in [10, 100, 1000, 262_144] {
                 enter("normal", width, &|| normal(width, 3.0));
             }
@@ -88,12 +102,20 @@ pub fn run(runner: &mut dyn Runner, setup: Setup) {
 }
 
 /// Enough rows that no branch predictor can learn them.
-fn normal(width: usize, deviation: f32) -> Vec<f32> {
+pub(super) fn normal(width: usize, deviation: f32) -> Vec<f32> {
     let logits = Normal::new(0.0, deviation)
         .unwrap()
         .sample_iter(Generator::seed_from_u64(1));
     logits
         .take(width * 100_000usize.div_ceil(width).max(4))
+        .collect()
+}
+
+/// Normal logits, each changed in the light of its index.
+fn changed(deviation: f32, change: fn(usize, f32) -> f32) -> Vec<f32> {
+    let logits = normal(VOCABULARY, deviation).into_iter().enumerate();
+    logits
+        .map(|(at, logit)| change(at % VOCABULARY, logit))
         .collect()
 }
 

@@ -5,6 +5,7 @@ mod distinct;
 mod logits;
 mod mlf;
 mod scores;
+mod serving;
 mod through_c;
 
 use crate::{Runner, Setup};
@@ -15,6 +16,7 @@ pub fn all(runner: &mut dyn Runner, setup: Setup) {
     alias::run(runner, setup);
     distinct::run(runner);
     logits::run(runner, setup);
+    serving::run(runner, setup);
     mlf::run(runner);
     through_c::run(runner);
 }

@@ -8,9 +8,8 @@
 
 use rand_core::Rng;
 
-use super::error::claim;
-use super::weight::{Number, largest};
-use super::{SamplingError, Weight};
+use super::error::{SamplingError, claim};
+use super::weight::{Number, Parts, Weight, compiled_here, largest};
 use crate::invariant::Assured;
 use crate::simd::{Backend, Isa, Kernel, prefetch};
 
@@ -63,7 +62,9 @@ impl<S: AsMut<[f64]>> DistinctTable<S> {
     /// # Errors
     /// As for [`new`](Self::new). The old table then stays as it was.
     pub fn rebuild<W: Weight>(&mut self, weights: &[W]) -> Result<(), SamplingError> {
-        self.drawable = W::build_tree(weights, self.storage.as_mut())?;
+        let sums = self.storage.as_mut();
+        self.drawable =
+            compiled_here!(build(weights, sums: &mut [f64]) -> Result<usize, SamplingError>)?;
         self.len = weights.len();
         Ok(())
     }
@@ -106,24 +107,36 @@ const WIDTH: usize = 8;
 
 type Group = [f64; WIDTH];
 
-/// What the largest weight is scaled to. 2^32 of these have a finite sum, and scaling up keeps
-/// subnormal weights precise.
-const CEILING: f64 = 1e298;
+/// A weight times the power of two that leaves the `top` one below 2^990, so that sums are finite.
+///
+/// One that is not zero becomes a normal number, if only the least. No step meets a subnormal, which
+/// a CPU may be set to take for zero.
+#[inline(always)]
+fn scaled(weight: Parts, top: Parts) -> f64 {
+    let power = 990 - 64 - i64::from(top.exponent - weight.exponent);
+    let bits = (weight.mantissa as f64).to_bits().cast_signed() + (power << 52);
+    let bits = bits.max(f64::MIN_POSITIVE.to_bits().cast_signed());
+    f64::from_bits(if weight.mantissa == 0 {
+        0
+    } else {
+        bits.cast_unsigned()
+    })
+}
 
 /// Builds the tree of `weights` at the start of `sums`, and counts the weights above zero.
-pub(super) fn build<W: Number>(weights: &[W], sums: &mut [f64]) -> Result<usize, SamplingError> {
-    let scale = (CEILING / largest(weights)?.to_f64()).min(f64::MAX);
+fn build<W: Number>(weights: &[W], sums: &mut [f64]) -> Result<usize, SamplingError> {
+    let top = largest(weights)?.parts();
     let nodes = claim(sums, distinct_storage_len(weights.len()))?;
     Ok(Backend::detect().run(Build {
         weights,
-        scale,
+        top,
         nodes,
     }))
 }
 
 struct Build<'a, W> {
     weights: &'a [W],
-    scale: f64,
+    top: Parts,
     nodes: &'a mut [f64],
 }
 
@@ -135,7 +148,7 @@ impl<W: Number> Kernel for Build<'_, W> {
     fn run<I: Isa>(self) -> usize {
         let Self {
             weights,
-            scale,
+            top,
             nodes,
         } = self;
         let parents = nodes.len() / WIDTH - 1;
@@ -146,12 +159,8 @@ impl<W: Number> Kernel for Build<'_, W> {
             .for_each(|spare| *spare = 0.0);
         let mut drawable = 0;
         for (leaf, weight) in leaves.iter_mut().zip(weights) {
-            let positive = weight.to_f64() > 0.0;
-            // Scaling down must not turn a weight into zero.
-            let least = f64::from_bits(positive.into());
-            let scaled = weight.to_f64() * scale;
-            *leaf = if scaled > least { scaled } else { least };
-            drawable += usize::from(positive);
+            *leaf = scaled(weight.parts(), top);
+            drawable += usize::from(*leaf > 0.0);
         }
         let (tree, _) = nodes.as_chunks_mut();
         for parent in (0..parents).rev() {

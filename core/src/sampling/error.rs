@@ -52,6 +52,41 @@ pub enum SamplingError {
     BadTopP,
     /// `min_p` is not between 0 and 1.
     BadMinP,
+    /// A penalty is not finite, or the repetition penalty is not above 0.
+    BadPenalty,
+    /// A bias is NaN or +inf.
+    BadBias {
+        /// The first such entry of the list.
+        index: usize,
+    },
+    /// A biased or penalised token has no logit.
+    NoSuchToken {
+        /// The greatest such token.
+        token: u32,
+        /// How many logits there are.
+        logits: usize,
+    },
+    /// A token mask has no bit for some logits.
+    ShortMask {
+        /// How many words the logits need.
+        needed: usize,
+        /// How many it has.
+        found: usize,
+    },
+    /// A draft's probabilities are not as many as the target's.
+    UnequalLengths {
+        /// How many the draft has.
+        draft: usize,
+        /// How many the target has.
+        target: usize,
+    },
+    /// Probabilities do not add up to within 1% of 1.
+    NotNormalised,
+    /// The draft's probabilities cannot have drawn its token.
+    NotDrafted {
+        /// That token.
+        token: usize,
+    },
 }
 
 impl fmt::Display for SamplingError {
@@ -79,6 +114,23 @@ impl fmt::Display for SamplingError {
             }
             Self::BadTopP => f.write_str("top_p must be between 0 and 1"),
             Self::BadMinP => f.write_str("min_p must be between 0 and 1"),
+            Self::BadPenalty => {
+                f.write_str("penalties must be finite, and the repetition penalty above 0")
+            }
+            Self::BadBias { index } => write!(f, "the bias at index {index} is NaN or +inf"),
+            Self::NoSuchToken { token, logits } => {
+                write!(f, "there is no token {token} among {logits} logits")
+            }
+            Self::ShortMask { needed, found } => write!(
+                f,
+                "the token mask has {found} words, but {needed} are needed"
+            ),
+            Self::UnequalLengths { draft, target } => write!(
+                f,
+                "the draft has {draft} probabilities, but the target has {target}"
+            ),
+            Self::NotNormalised => f.write_str("the probabilities do not add up to 1"),
+            Self::NotDrafted { token } => write!(f, "the draft gives token {token} no probability"),
         }
     }
 }

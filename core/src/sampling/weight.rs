@@ -2,28 +2,51 @@
 //!
 //! They are checked and taken apart as integers, which spares microcontrollers float emulation.
 
-use super::SamplingError;
-use super::error::check_count;
+use super::error::{SamplingError, check_count};
 use crate::simd::{Backend, Isa, Kernel};
 
 /// A type of weight: `f32`, `f64`, `u32` or `u64`.
 ///
 /// Weights are finite and not negative, and need not add up to anything in particular.
-pub trait Weight: Sealed {}
+#[expect(private_bounds, reason = "it seals the trait")]
+pub trait Weight: Copy + Sealed {}
 
-impl Weight for f32 {}
-impl Weight for f64 {}
-impl Weight for u32 {}
-impl Weight for u64 {}
-
-/// Forwards to functions that are not generic, so that they are compiled and optimised here.
-pub trait Sealed: Copy {
-    /// See [`crate::alias::build::from_weights`].
-    fn build_table(weights: &[Self], slots: &mut [u64]) -> Result<(), SamplingError>;
-
-    /// See [`super::distinct::build`].
-    fn build_tree(weights: &[Self], sums: &mut [f64]) -> Result<usize, SamplingError>;
+pub(crate) trait Sealed: Sized {
+    fn typed(weights: &[Self]) -> Typed<'_>;
 }
+
+/// Weights whose type is known.
+pub(crate) enum Typed<'a> {
+    F32(&'a [f32]),
+    F64(&'a [f64]),
+    U32(&'a [u32]),
+    U64(&'a [u64]),
+}
+
+/// Calls a function that is generic over [`Number`] from one that is generic over [`Weight`].
+///
+/// Called directly, it would be compiled in the user's crate, at the user's optimisation level. This
+/// goes through a plain function for each type, which is compiled here.
+macro_rules! compiled_here {
+    ($function:ident($weights:ident, $other:ident: $type:ty) -> $output:ty) => {{
+        use $crate::sampling::weight::{Sealed, Typed};
+        macro_rules! call {
+            ($number:ty, $typed:ident) => {{
+                fn plain(weights: &[$number], other: $type) -> $output {
+                    $function(weights, other)
+                }
+                plain($typed, $other)
+            }};
+        }
+        match Sealed::typed($weights) {
+            Typed::F32(weights) => call!(f32, weights),
+            Typed::F64(weights) => call!(f64, weights),
+            Typed::U32(weights) => call!(u32, weights),
+            Typed::U64(weights) => call!(u64, weights),
+        }
+    }};
+}
+pub(super) use compiled_here;
 
 /// A weight's magnitude: `mantissa * 2^exponent`, times a constant of the weight's type.
 #[derive(Clone, Copy)]
@@ -43,14 +66,40 @@ pub(crate) trait Number: Copy {
     /// The weight that has this rank, unless it is invalid.
     fn of_rank(rank: Self::Rank) -> Option<Self>;
 
-    /// The nearest `f64`.
-    fn to_f64(self) -> f64;
-
     /// The magnitude of a valid weight. A normal float's mantissa has its top bit set.
     fn parts(self) -> Parts;
 
     /// What is wrong with this weight, were it at `index`.
     fn fault(self, index: usize) -> Option<SamplingError>;
+}
+
+/// Turns weights into integers, all by one power of two.
+#[derive(Clone, Copy)]
+pub(crate) struct Scale {
+    headroom: u32,
+    exponent: u32,
+}
+
+impl Scale {
+    /// Sets the top bit of the `largest` weight.
+    pub fn new<W: Number>(largest: W) -> Self {
+        let Parts { mantissa, exponent } = largest.parts();
+        let headroom = mantissa.leading_zeros();
+        Self { headroom, exponent }
+    }
+
+    /// Leaves room for the sum of `count` weights.
+    pub fn for_sums<W: Number>(largest: W, count: usize) -> Self {
+        let mut scale = Self::new(largest);
+        scale.exponent += usize::BITS - count.leading_zeros();
+        scale
+    }
+
+    #[inline(always)]
+    pub fn integer<W: Number>(self, weight: W) -> u64 {
+        let Parts { mantissa, exponent } = weight.parts();
+        (mantissa << self.headroom).unbounded_shr(self.exponent - exponent)
+    }
 }
 
 /// Checks the weights, and returns the largest.
@@ -97,10 +146,6 @@ macro_rules! float {
                 (rank < <$float>::INFINITY.to_bits()).then(|| Self::from_bits(rank))
             }
 
-            fn to_f64(self) -> f64 {
-                self.into()
-            }
-
             fn parts(self) -> Parts {
                 const FRACTION_BITS: u32 = <$float>::MANTISSA_DIGITS - 1;
                 let bits = self.abs().to_bits();
@@ -138,10 +183,6 @@ macro_rules! integer {
                 Some(rank)
             }
 
-            fn to_f64(self) -> f64 {
-                self as f64
-            }
-
             fn parts(self) -> Parts {
                 Parts {
                     mantissa: self.into(),
@@ -156,15 +197,14 @@ macro_rules! integer {
     };
 }
 
-macro_rules! forward {
-    ($($weight:ty),*) => {$(
-        impl Sealed for $weight {
-            fn build_table(weights: &[Self], slots: &mut [u64]) -> Result<(), SamplingError> {
-                crate::alias::build::from_weights(weights, slots)
-            }
+macro_rules! weights {
+    ($($number:ty: $variant:ident),*) => {$(
+        impl Weight for $number {}
 
-            fn build_tree(weights: &[Self], sums: &mut [f64]) -> Result<usize, SamplingError> {
-                super::distinct::build(weights, sums)
+        impl Sealed for $number {
+            #[inline(always)]
+            fn typed(weights: &[Self]) -> Typed<'_> {
+                Typed::$variant(weights)
             }
         }
     )*};
@@ -174,4 +214,4 @@ float!(f32, u32);
 float!(f64, u64);
 integer!(u32);
 integer!(u64);
-forward!(f32, f64, u32, u64);
+weights!(f32: F32, f64: F64, u32: U32, u64: U64);

@@ -1,8 +1,21 @@
 //! The score that the best k reach.
 
 use super::bisection::Bisection;
-use super::blocks::Blocks;
+use super::blocks::{Blocks, MOST_BLOCKS};
 use super::key::Keyed;
+use crate::simd::{Backend, HAS_VECTORS};
+
+/// The best score and the threshold of exactly `k`, fewer than all. `None` if there is a NaN.
+pub fn find_threshold<T: Keyed>(
+    backend: Backend,
+    scores: &[T],
+    k: usize,
+) -> Option<(T, Threshold<T>)> {
+    // A microcontroller has little stack to spare.
+    let room = &mut [T::default(); if HAS_VECTORS { MOST_BLOCKS } else { 32 }];
+    let (row, top) = Blocks::new(backend, scores, room)?;
+    Some((top, Threshold::find(&row, top, k, k)))
+}
 
 /// Divides the best scores from the others.
 #[derive(Clone, Copy)]

@@ -30,6 +30,13 @@ impl Isa for Avx2 {
     type I32 = I32x8;
 
     #[inline(always)]
+    fn mask_of(bits: u32) -> F32x8 {
+        let own = I32x8::load(&Lanes::from_fn(|lane| 1 << lane));
+        let set = instructions!(_mm256_and_si256(I32x8::splat(bits as i32).0, own.0));
+        F32x8(instructions!(_mm256_castsi256_ps(own.equal(I32x8(set)).0)))
+    }
+
+    #[inline(always)]
     fn compress(lanes: F32x8, keep: u64) -> Option<F32x8> {
         let sources = SET_BITS[usize::from(keep as u8)];
         let sources = instructions!(_mm256_cvtepu8_epi32(_mm_cvtsi64_si128(sources)));

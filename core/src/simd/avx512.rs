@@ -34,6 +34,11 @@ impl Isa for Avx512 {
     type I32 = I32x16;
 
     #[inline(always)]
+    fn mask_of(bits: u32) -> __mmask16 {
+        bits as u16
+    }
+
+    #[inline(always)]
     fn compress(lanes: F32x16, keep: u64) -> Option<F32x16> {
         Some(F32x16(instructions!(_mm512_mask_compress_ps(
             lanes.0,

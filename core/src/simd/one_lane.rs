@@ -19,6 +19,11 @@ impl Isa for OneLane {
     type U8 = Lane<u8>;
     type I16 = Lane<i16>;
     type I32 = Lane<i32>;
+
+    #[inline(always)]
+    fn mask_of(bits: u32) -> bool {
+        bits & 1 != 0
+    }
 }
 
 #[derive(Clone, Copy)]

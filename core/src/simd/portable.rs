@@ -15,6 +15,12 @@ impl Isa for Portable {
     type U8 = u8x16;
     type I16 = i16x8;
     type I32 = i32x4;
+
+    #[inline(always)]
+    fn mask_of(bits: u32) -> f32x4 {
+        let own = i32x4::from_array([1, 2, 4, 8]);
+        wide::bytemuck::cast((i32x4::splat(bits as i32) & own).simd_eq(own))
+    }
 }
 
 /// The part of [`Vector`] that is the same for every element type. In all these macros, `Self::`

@@ -26,6 +26,9 @@ pub trait Isa {
     type I16: Vector<Element = i16>;
     type I32: Vector<Element = i32>;
 
+    /// Yes in each lane that has a bit.
+    fn mask_of(bits: u32) -> <Self::F32 as Vector>::Mask;
+
     /// Moves the lanes that have a bit in `keep` to the front, if there are instructions for it.
     #[inline(always)]
     fn compress(_lanes: Self::F32, _keep: u64) -> Option<Self::F32> {

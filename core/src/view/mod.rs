@@ -34,7 +34,7 @@ pub use scores::View;
 pub use scratch::Scratch;
 pub use shape::{Extent, Layout, Shape, check_output};
 pub use sink::Sink;
-pub(crate) use source::{Narrow, Source, SourceAndSink, Stored, span, span_mut};
+pub(crate) use source::{Narrow, Source, SourceAndSink, Stored, span, span_mut, wide_slice};
 pub use stage::{Room, Stage};
 pub use stream::Stream;
 pub use strip::{STRIP, Strip};

@@ -125,8 +125,9 @@ impl<S: Stored, R: Narrow<S::Wide>> SourceAndSink<S::Wide> for Stream<'_, S, R> 
     }
 }
 
+/// The scores, if they need no widening.
 #[inline(always)]
-fn wide_slice<S: Stored>(scores: &[S]) -> Option<&[S::Wide]> {
+pub(crate) fn wide_slice<S: Stored>(scores: &[S]) -> Option<&[S::Wide]> {
     let start = S::as_wide(NonNull::from(scores).cast())?;
     // SAFETY: the two types are one.
     Some(unsafe { core::slice::from_raw_parts(start.as_ptr(), scores.len()) })

@@ -35,7 +35,7 @@ fn every_value<T: Storage<Sum = f32>>(from_bits: fn(u16) -> T) {
             .unwrap();
         for (&found, &right) in widened.iter().zip(&all) {
             assert!(
-                f64::from(found) == right.into() || (found.is_nan() && right.into().is_nan()),
+                found == right.into() as f32 || (found.is_nan() && right.into().is_nan()),
                 "{right:?}"
             );
         }

@@ -261,6 +261,7 @@ fn draws_from_logits() {
                     top_k,
                     top_p,
                     min_p,
+                    ..Default::default()
                 };
                 backend
                     .surviving_probabilities(logits, options, scratch, out)

@@ -3,7 +3,7 @@
 use logitkit_core::rand_core::Rng;
 use logitkit_core::{AliasTable, SamplingError, Weight};
 
-use crate::support::{assert_fits, rng, uniform};
+use crate::support::{assert_fits, rng, uniform, with_subnormals};
 
 type Table = AliasTable<Vec<u64>>;
 
@@ -64,11 +64,13 @@ fn prove_against<W: Weight>(weights: &[W], exact: &[f64]) {
 }
 
 #[track_caller]
-fn prove<W: Weight + Into<f64>>(weights: &[W]) {
-    prove_against(
-        weights,
-        &weights.iter().map(|&w| w.into()).collect::<Vec<_>>(),
-    );
+fn prove<W: Weight + Into<f64> + Sync>(weights: &[W]) {
+    let shares_of_top = with_subnormals(true, || {
+        let wide = weights.iter().map(|&w| w.into());
+        let top = wide.clone().fold(0.0, f64::max);
+        Vec::from_iter(wide.map(|w: f64| w / top))
+    });
+    prove_against(weights, &shares_of_top);
 }
 
 #[track_caller]
@@ -197,7 +199,7 @@ fn each_bad_input_gets_its_error_and_keeps_the_old_table() {
         ),
     ];
     for (weights, error) in cases {
-        let wide: Vec<f64> = weights.iter().map(|&w| w.into()).collect();
+        let wide: Vec<f64> = with_subnormals(true, || weights.iter().map(|&w| w.into()).collect());
         assert_eq!(table.rebuild(weights), Err(error));
         assert_eq!(table.rebuild(&wide), Err(error));
     }

@@ -89,7 +89,7 @@ fn any_words_draw_each_positive_weight_once() {
         let mut weights: Vec<f64> = (0..len).map(|_| weight()).collect();
         weights[len / 3] = [0.5, f64::MAX][len % 2];
         let positive: Vec<u32> = (0..len as u32)
-            .filter(|&i| weights[i as usize] > 0.0)
+            .filter(|&i| weights[i as usize].to_bits() > 0)
             .collect();
         let mut table = build(&weights);
         for rng in [

@@ -1,7 +1,9 @@
 //! Draws from logits, against a reference in f64 that sorts them.
 
 use logitkit_core::rand_core::Rng;
-use logitkit_core::{AliasTable, Backend, SamplingError, SamplingOptions, logit_scratch_len};
+use logitkit_core::{
+    AliasTable, Backend, SamplingError, SamplingOptions, Survivors, logit_scratch_len,
+};
 
 use crate::oracle::{check_ranked, check_table_from_logits, ranked, scratch, survivors};
 use crate::support::{assert_fits, rng, uniform};
@@ -14,6 +16,7 @@ fn options(temperature: f32, top_k: usize, top_p: f32, min_p: f32) -> SamplingOp
         top_k,
         top_p,
         min_p,
+        ..Default::default()
     }
 }
 
@@ -40,13 +43,16 @@ fn check(logits: &[f32], temperatures: &[f32]) {
             (0, 0.8, 0.01),
             (7, 0.9, 0.3),
             (1000, 0.99, 0.001),
+            (100, 0.9, 0.02),
         ] {
-            check_ranked(
-                logits,
-                &order,
-                &weights,
-                options(temperature, top_k, top_p, min_p),
-            );
+            let ours = options(temperature, top_k, top_p, min_p);
+            let vllm = SamplingOptions {
+                keep_ties: true,
+                min_p_first: true,
+                ..ours
+            };
+            check_ranked(logits, &order, &weights, ours);
+            check_ranked(logits, &order, &weights, vllm);
         }
     }
 }
@@ -164,8 +170,72 @@ fn survivors_of_mixed_magnitudes_under_random_options() {
             maybe(1.0) as f32,
             maybe(0.0).powi(4) as f32,
         );
+        let [keep_ties, temperature_last, min_p_first] = [(); 3].map(|()| rng.next_u32() < 1 << 31);
+        let options = SamplingOptions {
+            keep_ties,
+            temperature_last,
+            min_p_first,
+            ..options
+        };
         let (order, weights) = ranked(&logits, temperature);
         check_ranked(&logits, &order, &weights, options);
+    }
+}
+
+#[test]
+fn a_sum_that_equals_top_p_has_reached_it() {
+    let count = |probabilities: &[f32], top_p, masked: usize, backend| {
+        let mut logits = Vec::from_iter(probabilities.iter().map(|p| p.ln()));
+        logits.extend(vec![-INF; masked]);
+        let (options, mut scratch) = (options(1.0, 0, top_p, 0.0), scratch(logits.len()));
+        let found =
+            Survivors::find_on(backend, &logits, options, &Default::default(), &mut scratch);
+        found.unwrap().count()
+    };
+    for backend in Backend::available() {
+        for masked in [0, 300] {
+            assert_eq!(count(&[0.3, 0.1, 0.1, 0.5], 0.8, masked, backend), 2);
+            for (top_p, kept) in [(0.4, 1), (0.7, 2), (0.9, 3), (0.90001, 4)] {
+                assert_eq!(count(&[0.1, 0.2, 0.3, 0.4], top_p, masked, backend), kept);
+            }
+            for kept in 1..100 {
+                assert_eq!(
+                    count(&[0.01; 100], kept as f32 / 100.0, masked, backend),
+                    kept
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_draw_reports_the_log_softmax_whatever_the_filters() {
+    for len in lengths() {
+        let mut logits = logistic(len, -70.0, 2.0);
+        logits
+            .iter_mut()
+            .skip(1)
+            .step_by(2)
+            .for_each(|logit| *logit = -INF);
+        let (order, weights) = ranked(&logits, 1.0);
+        let total: f64 = weights.iter().sum();
+        let right =
+            |token: usize| f64::from(logits[token]) - f64::from(logits[order[0]]) - total.ln();
+        let (mut tokens, mut values, mut scratch) = ([0; 20], [0.0; 20], scratch(len));
+        for options in [options(0.0, 0, 1.0, 0.0), options(3.0, 0, 0.9, 0.0)] {
+            let mut found =
+                Survivors::find(&logits, options, &Default::default(), &mut scratch).unwrap();
+            let draw = found.draw(u64::MAX / 3, &mut tokens, &mut values);
+            assert_eq!(draw.token, found.pick(u64::MAX / 3));
+            assert_eq!(draw.top_tokens, &order[..len.div_ceil(2).min(20)]);
+            let top = draw.top_tokens.iter().zip(draw.top_log_probabilities);
+            for (&token, &value) in top.chain([(&draw.token, &draw.log_probability)]) {
+                assert!(
+                    (f64::from(value) - right(token)).abs() < 1e-5,
+                    "{token} of {len}"
+                );
+            }
+        }
     }
 }
 
@@ -193,7 +263,7 @@ fn a_million_logits() {
 
 fn assert_draws_fit(logits: &[f32], options: SamplingOptions, draws: usize) {
     let (order, weights) = ranked(logits, options.temperature);
-    let weights = &weights[..survivors(&weights, options, 0.0)];
+    let weights = &weights[..survivors(logits, &order, &weights, options, 0.0)];
     let (mut expected, total) = (vec![0.0; logits.len()], weights.iter().sum::<f64>());
     order
         .iter()
@@ -224,6 +294,12 @@ fn draws_follow_the_surviving_distribution() {
         assert_draws_fit(&logits, options(0.7, 40, 0.951, 0.0), 10_000);
         assert_draws_fit(&logits, options(1.5, 0, 0.901, 0.0), 10_000);
         assert_draws_fit(&logits, options(1.0, 0, 1.0, 0.1), 10_000);
+        let flags = SamplingOptions {
+            keep_ties: true,
+            temperature_last: true,
+            ..options(2.0, 30, 1.0, 0.0)
+        };
+        assert_draws_fit(&logits, flags, 10_000);
     }
 }
 

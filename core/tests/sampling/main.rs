@@ -2,6 +2,10 @@
 
 mod alias;
 mod distinct;
+mod edits;
+#[cfg(target_arch = "x86_64")]
+mod flushed;
 mod logits;
+mod once;
 mod oracle;
 mod support;

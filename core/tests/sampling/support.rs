@@ -58,3 +58,22 @@ impl TryRng for Stuck {
         utils::fill_bytes_via_next_word(bytes, || self.try_next_u64())
     }
 }
+
+/// Runs `job` on a thread of its own, on x86-64 with subnormals `kept` or flushed to zero.
+#[allow(unsafe_code, reason = "only an instruction can set the mode")]
+pub fn with_subnormals<T: Send>(kept: bool, job: impl Fn() -> T + Sync) -> T {
+    use std::hint::black_box;
+    if !cfg!(target_arch = "x86_64") {
+        return job();
+    }
+    let in_mode = || {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: it reads only the mode, and changes only this thread's arithmetic.
+        unsafe {
+            std::arch::asm!("ldmxcsr [{}]", in(reg) &if kept { 0x1F80_u32 } else { 0x9FC0 });
+        }
+        assert_eq!(black_box(f32::from_bits(1)) > black_box(0.0), kept);
+        black_box(&job as &(dyn Fn() -> T + Sync))()
+    };
+    std::thread::scope(|scope| scope.spawn(in_mode).join().unwrap())
+}

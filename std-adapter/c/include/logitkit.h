@@ -220,6 +220,67 @@ typedef struct logitkit_logit_sampler {
   struct logitkit_state state;
 } logitkit_logit_sampler;
 
+// What to add to one token's logit: a finite number, or -inf to ban it.
+typedef struct logitkit_bias {
+  uint32_t token;
+  float value;
+} logitkit_bias;
+
+// The settings of one step. Start from `logitkit_step_defaults`, which changes no logit.
+//
+// The bias, the penalties and the mask come first, and then the four filters in their order here.
+typedef struct logitkit_step {
+  // Divides the logits. 0 draws the best every time.
+  float temperature;
+  // Keeps this many of the best. 0 keeps all.
+  size_t top_k;
+  // Keeps the fewest of the best that have this share of what is left.
+  float top_p;
+  // Keeps those at least this times as likely as the best.
+  float min_p;
+  // Unless 0, `top_k` also keeps all that equal the k-th best, as in transformers and vLLM.
+  uint32_t keep_ties;
+  // Unless 0, the temperature comes after the filters, as in llama.cpp.
+  uint32_t temperature_last;
+  // Unless 0, `min_p` comes before `top_k`, as in vLLM.
+  uint32_t min_p_first;
+  // Divides a seen token's positive logit, and multiplies its negative one.
+  float repetition_penalty;
+  // Is subtracted once from a seen token's logit.
+  float presence_penalty;
+  // Is subtracted once for each sighting.
+  float frequency_penalty;
+  // Only so many of the history's last tokens count. `SIZE_MAX` is all.
+  size_t penalty_window;
+  const struct logitkit_bias *bias;
+  size_t bias_len;
+  // The tokens so far, oldest first.
+  const uint32_t *history;
+  size_t history_len;
+  // Tokens that count for the repetition penalty alone.
+  const uint32_t *prompt;
+  size_t prompt_len;
+  // Bit `i % 32` of word `i / 32` is set if token `i` is allowed. Null allows all.
+  const uint32_t *allowed;
+  size_t allowed_len;
+} logitkit_step;
+
+// One step's distribution over the tokens, to draw from or to look at.
+//
+// It points at the caller's logits and scratch, which must stay as they are while it is in use. It
+// needs no freeing. A draw writes to the scratch.
+typedef struct logitkit_survivors {
+  struct logitkit_state state[2];
+} logitkit_survivors;
+
+// A token, with its log-probability after the edits and before the temperature and the filters.
+typedef struct logitkit_draw {
+  size_t token;
+  float log_probability;
+  // How many top tokens were written. None is masked, so they may be fewer than were asked for.
+  size_t top_len;
+} logitkit_draw;
+
 // How label lines become frames. Zeroed, it is the default, which refuses anything doubtful.
 typedef struct logitkit_label_options {
   // `LOGITKIT_LABELS_*`, joined with `|`.
@@ -735,6 +796,101 @@ logitkit_status logitkit_logits_probabilities(struct logitkit_logit_sampler *sam
                                               const float *logits,
                                               size_t len,
                                               float *out);
+
+// The index that `word` draws in proportion to `weights`, in O(n) time and with no table.
+logitkit_status logitkit_weights_pick_f32(const float *weights,
+                                          size_t len,
+                                          uint64_t word,
+                                          size_t *index);
+
+// `logitkit_weights_pick_f32` for `double`.
+logitkit_status logitkit_weights_pick_f64(const double *weights,
+                                          size_t len,
+                                          uint64_t word,
+                                          size_t *index);
+
+// `logitkit_weights_pick_f32` for `uint32_t`.
+logitkit_status logitkit_weights_pick_u32(const uint32_t *weights,
+                                          size_t len,
+                                          uint64_t word,
+                                          size_t *index);
+
+// `logitkit_weights_pick_f32` for `uint64_t`.
+logitkit_status logitkit_weights_pick_u64(const uint64_t *weights,
+                                          size_t len,
+                                          uint64_t word,
+                                          size_t *index);
+
+// Checks a `token` that was drawn from the probabilities `draft`, so that `outcome` follows
+// `target`. That is `token` if it is accepted, and otherwise the other token that replaces it.
+logitkit_status logitkit_speculative_pick(size_t token,
+                                          const float *draft,
+                                          size_t draft_len,
+                                          const float *target,
+                                          size_t target_len,
+                                          uint64_t word,
+                                          size_t *outcome);
+
+// Writes the settings that draw from the plain softmax.
+logitkit_status logitkit_step_defaults(struct logitkit_step *step);
+
+// How many `float` of scratch a step on so many logits needs: three times as many.
+size_t logitkit_step_scratch_len(size_t logits);
+
+// Checks the settings for so many logits, as every use of them does.
+logitkit_status logitkit_step_check(const struct logitkit_step *step, size_t logits);
+
+// Applies a step's edits and filters to `logits`, which are only read.
+logitkit_status logitkit_survivors_find_f32(const struct logitkit_step *step,
+                                            const float *logits,
+                                            size_t len,
+                                            float *scratch,
+                                            size_t scratch_len,
+                                            struct logitkit_survivors *survivors);
+
+// `logitkit_survivors_find_f32` for the bits of IEEE half floats.
+logitkit_status logitkit_survivors_find_f16(const struct logitkit_step *step,
+                                            const uint16_t *logits,
+                                            size_t len,
+                                            float *scratch,
+                                            size_t scratch_len,
+                                            struct logitkit_survivors *survivors);
+
+// `logitkit_survivors_find_f32` for the bits of bfloat16.
+logitkit_status logitkit_survivors_find_bf16(const struct logitkit_step *step,
+                                             const uint16_t *logits,
+                                             size_t len,
+                                             float *scratch,
+                                             size_t scratch_len,
+                                             struct logitkit_survivors *survivors);
+
+// The token that `word` draws. `logitkit_rng_next` gives a word.
+logitkit_status logitkit_survivors_pick(struct logitkit_survivors *survivors,
+                                        uint64_t word,
+                                        size_t *token);
+
+// `logitkit_survivors_pick` with log-probabilities, and up to `top_n` of the likeliest tokens.
+logitkit_status logitkit_survivors_draw(struct logitkit_survivors *survivors,
+                                        uint64_t word,
+                                        size_t *top_tokens,
+                                        float *top_log_probabilities,
+                                        size_t top_n,
+                                        struct logitkit_draw *draw);
+
+// How many tokens survive.
+logitkit_status logitkit_survivors_count(struct logitkit_survivors *survivors, size_t *count);
+
+// Writes up to `len` survivors and their probabilities, best first, and how many it wrote.
+logitkit_status logitkit_survivors_list(struct logitkit_survivors *survivors,
+                                        size_t *tokens,
+                                        float *probabilities,
+                                        size_t len,
+                                        size_t *count);
+
+// Writes every token's probability: 0 where it did not survive.
+logitkit_status logitkit_survivors_probabilities(struct logitkit_survivors *survivors,
+                                                 float *out,
+                                                 size_t len);
 
 // Loads a label file in any format, gzipped if its name ends in `.gz`, or a folder of them.
 //

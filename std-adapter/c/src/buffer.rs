@@ -1,6 +1,7 @@
 //! From C's pointers to Rust's slices and references. All the pointer checks are here.
 
 use core::mem::MaybeUninit;
+use core::ops::Range;
 use core::slice;
 
 use crate::status::{Failure, Status};
@@ -51,9 +52,22 @@ pub unsafe fn slots_beside<'a, T, U>(
 /// Checks that the `len` elements at `start` share no byte with `other`.
 #[inline(always)]
 pub fn apart<T, U>(other: &[U], start: *const T, len: usize) -> Result<(), Failure> {
-    let other = other.as_ptr_range();
-    let end = start.wrapping_add(len);
-    if start.addr().max(other.start.addr()) < end.addr().min(other.end.addr()) {
+    disjoint(
+        addresses(other.as_ptr(), other.len()),
+        addresses(start, len),
+    )
+}
+
+/// The addresses of the `len` elements at `start`.
+#[inline(always)]
+pub fn addresses<T>(start: *const T, len: usize) -> Range<usize> {
+    start.addr()..start.wrapping_add(len).addr()
+}
+
+/// Checks that no address is in both.
+#[inline(always)]
+pub fn disjoint(a: Range<usize>, b: Range<usize>) -> Result<(), Failure> {
+    if a.start.max(b.start) < a.end.min(b.end) {
         return Err(Status::Overlap.into());
     }
     Ok(())

@@ -33,6 +33,9 @@ mod rng;
 mod alias;
 mod distinct;
 mod logits;
+mod once;
+mod step;
+mod survivors;
 
 #[cfg(feature = "std")]
 mod labels;

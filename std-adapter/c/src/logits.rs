@@ -53,6 +53,7 @@ pub unsafe extern "C" fn logitkit_logits_init(
             top_k,
             top_p,
             min_p,
+            ..SamplingOptions::default()
         };
         options.check()?;
         output(scratch, scratch_len)?;

@@ -152,8 +152,12 @@ impl From<SamplingError> for Failure {
             Empty => Status::Empty,
             TooManyItems => Status::TooManyItems,
             AllZero | TooFewItems { .. } => Status::TooFewItems,
-            Negative { .. } | NaN { .. } | Infinite { .. } => Status::BadValue,
-            StorageTooSmall { .. } => Status::TooSmall,
+            Negative { .. } | NaN { .. } | Infinite { .. } | NotNormalised | NotDrafted { .. } => {
+                Status::BadValue
+            }
+            NoSuchToken { .. } => Status::NotFound,
+            UnequalLengths { .. } => Status::BadShape,
+            StorageTooSmall { .. } | ShortMask { .. } => Status::TooSmall,
             BadSlot { .. } => Status::BadTable,
             _ => Status::BadOption,
         };

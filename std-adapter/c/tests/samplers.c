@@ -140,10 +140,79 @@ static void logit_draws(void) {
   free(scratch);
 }
 
+static void serving_step(void) {
+  // The edits make these 2, 2, -inf, 1 and 2.
+  float logits[] = {1, 5, 9, 1, 4}, scratch[15], numbers[5];
+  size_t tokens[5], count, token;
+  logitkit_step step;
+  OK(logitkit_step_defaults(&step));
+  step.bias = (logitkit_bias[]){{0, 1}}, step.bias_len = 1;
+  step.history = (uint32_t[]){3, 1}, step.history_len = 2, step.penalty_window = 1;
+  step.prompt = (uint32_t[]){4}, step.prompt_len = 1;
+  step.repetition_penalty = 2, step.presence_penalty = 0.25f, step.frequency_penalty = 0.25f;
+  step.allowed = (uint32_t[]){0x1B}, step.allowed_len = 1;
+  step.top_k = 2, step.keep_ties = 1;
+  CHECK(logitkit_step_scratch_len(5) == LEN(scratch));
+
+  logitkit_survivors survivors = {0};
+  GIVES(NOT_READY, logitkit_survivors_pick(&survivors, 0, &token));
+  OK(logitkit_survivors_find_f32(&step, logits, 5, scratch, 15, &survivors));
+  OK(logitkit_survivors_count(&survivors, &count));
+  CHECK(count == 3);
+  OK(logitkit_survivors_list(&survivors, tokens, numbers, 5, &count));
+  CHECK(count == 3 && tokens[0] == 0 && tokens[1] == 1 && tokens[2] == 4);
+  NEAR(numbers[2], 1.0 / 3, 1e-6);
+  OK(logitkit_survivors_probabilities(&survivors, numbers, 5));
+  CHECK(numbers[2] == 0 && numbers[3] == 0 && numbers[4] > 0.33f);
+
+  logitkit_draw draw;
+  OK(logitkit_survivors_pick(&survivors, UINT64_MAX, &token));
+  OK(logitkit_survivors_draw(&survivors, UINT64_MAX, tokens, numbers, 5, &draw));
+  CHECK(token == 4 && draw.token == 4 && draw.top_len == 4 && tokens[3] == 3);
+  NEAR(draw.log_probability, -log(3 + exp(-1)), 1e-6);
+  NEAR(numbers[3], draw.log_probability - 1, 1e-6);
+
+  GIVES(OVERLAP, logitkit_survivors_probabilities(&survivors, scratch, 5));
+  GIVES(OVERLAP, logitkit_survivors_list(&survivors, tokens, logits, 5, &count));
+  GIVES(TOO_SMALL, logitkit_survivors_find_f32(&step, logits, 5, scratch, 14, &survivors));
+  GIVES(NOT_FOUND, logitkit_step_check(&step, 4));
+  GIVES(TOO_SMALL, logitkit_step_check(&step, 33));
+  GIVES(BAD_POINTER, logitkit_step_check(NULL, 5));
+
+  // As f16 these are 1 and 2, and as bf16 1/128 and 2.
+  const uint16_t halves[] = {0x3C00, 0x4000};
+  OK(logitkit_step_defaults(&step));
+  OK(logitkit_survivors_find_f16(&step, halves, 2, scratch, 6, &survivors));
+  OK(logitkit_survivors_probabilities(&survivors, numbers, 2));
+  NEAR(numbers[1], 1 / (1 + exp(-1)), 1e-6);
+  OK(logitkit_survivors_find_bf16(&step, halves, 2, scratch, 6, &survivors));
+  OK(logitkit_survivors_probabilities(&survivors, numbers, 2));
+  NEAR(numbers[1], 1 / (1 + exp(1.0 / 128 - 2)), 1e-6);
+}
+
+static void draws_with_no_table(void) {
+  size_t found[4], outcome;
+  uint64_t half = UINT64_MAX / 2;
+  OK(logitkit_weights_pick_f32((float[]){1, 0, 3}, 3, half, &found[0]));
+  OK(logitkit_weights_pick_f64((double[]){1, 0, 3}, 3, half, &found[1]));
+  OK(logitkit_weights_pick_u32((uint32_t[]){3, 0, 1}, 3, half, &found[2]));
+  OK(logitkit_weights_pick_u64((uint64_t[]){0, 3, 1}, 3, half, &found[3]));
+  CHECK(found[0] == 2 && found[1] == 2 && found[2] == 0 && found[3] == 1);
+
+  const float draft[] = {0.8f, 0.2f}, target[] = {0.4f, 0.6f};
+  OK(logitkit_speculative_pick(0, draft, 2, target, 2, 0, &outcome));
+  CHECK(outcome == 0);
+  OK(logitkit_speculative_pick(0, draft, 2, target, 2, UINT64_MAX, &outcome));
+  CHECK(outcome == 1);
+  GIVES(BAD_SHAPE, logitkit_speculative_pick(0, draft, 2, target, 1, 0, &outcome));
+}
+
 int main(void) {
   alias_draws();
   alias_weight_types();
   distinct_draws();
   logit_draws();
+  serving_step();
+  draws_with_no_table();
   return 0;
 }

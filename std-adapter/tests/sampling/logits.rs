@@ -1,7 +1,7 @@
 use allocation_counter::measure;
 use logitkit::{
-    AliasSampler, Backend, LogitSampler, SamplingError, SamplingOptions, pick_logits,
-    surviving_probabilities,
+    AliasSampler, Backend, LogitSampler, SamplingError, SamplingOptions, Xoshiro256PlusPlus,
+    pick_logits, rand_core::SeedableRng, surviving_probabilities,
 };
 
 const OPTIONS: SamplingOptions = SamplingOptions {
@@ -9,6 +9,9 @@ const OPTIONS: SamplingOptions = SamplingOptions {
     top_k: 40,
     top_p: 0.9,
     min_p: 0.01,
+    keep_ties: false,
+    temperature_last: false,
+    min_p_first: false,
 };
 
 fn logits() -> Vec<f32> {
@@ -121,4 +124,39 @@ fn samplers_keep_to_the_back_end_that_they_are_given() {
         );
         tables.push(grown.slots().to_vec());
     }
+}
+
+#[test]
+fn a_sampler_owns_its_edits_and_its_lists() {
+    let mut sampler = LogitSampler::new(SamplingOptions {
+        top_k: 2,
+        ..Default::default()
+    })
+    .unwrap();
+    let ban = |value| [logitkit::Bias { token: 0, value }];
+    sampler.set_bias(&ban(f32::NEG_INFINITY)).unwrap();
+    assert_eq!(
+        sampler.set_bias(&ban(f32::NAN)),
+        Err(SamplingError::BadBias { index: 0 })
+    );
+    let penalties = logitkit::Penalties {
+        repetition: 2.0,
+        frequency: 1.0,
+        ..Default::default()
+    };
+    sampler.set_penalties(penalties).unwrap();
+    sampler.set_prompt(&[1]);
+    sampler.accept(2);
+
+    let (logits, allowed) = ([9.0, 4.0, 6.0, 8.0, 1.0], Some(&[0b10111][..]));
+    let shortlist = sampler.shortlist(&logits, allowed).unwrap();
+    assert_eq!(shortlist, (&[1, 2][..], &[0.5, 0.5][..]));
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let draw = sampler
+        .draw(&logits, allowed, usize::MAX, &mut rng)
+        .unwrap();
+    assert_eq!(draw.top_tokens, [1, 2, 4]);
+    assert!((draw.log_probability + (2.0 + (-1f32).exp()).ln()).abs() < 1e-6);
+    sampler.history_mut().clear();
+    assert_eq!(sampler.shortlist(&logits, allowed).unwrap().0, [2, 1]);
 }

@@ -118,7 +118,7 @@ export class Engine {
 
   /** The 32-bit field at this place in the result. */
   field(index = 0): number {
-    return this.#currentWords()[(this.result >>> 2) + index];
+    return this.words[(this.result >>> 2) + index];
   }
 
   /** The C string at `address`. */
@@ -140,7 +140,8 @@ export class Engine {
     return new type(this.#pinned, start, length);
   }
 
-  #currentWords(): Uint32Array {
+  /** The whole memory, until it next grows. */
+  get words(): Uint32Array {
     if (this.#words.length === 0) {
       const { buffer } = this.#memory;
       this.#words = new Uint32Array(buffer);
@@ -151,7 +152,7 @@ export class Engine {
   }
 
   #viewLike(array: TypedArray): TypedArray {
-    this.#currentWords();
+    void this.words;
     return this.#views[typeName(array)];
   }
 }
@@ -162,8 +163,9 @@ const owners = new WeakMap<ArrayBufferLike, Engine>();
 export const shared = new Engine();
 
 /** @internal The instance that can work on `array` where it lies, or else the shared one. */
-export function engineFor(array: TypedArray): Engine {
-  return owners.get(array.buffer) ?? shared;
+export function engineFor(array: TypedArray, scratchBytes = 0): Engine {
+  const owner = owners.get(array.buffer);
+  return owner && scratchBytes <= owner.scratchBytes ? owner : shared;
 }
 
 /**

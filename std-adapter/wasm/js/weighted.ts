@@ -115,7 +115,8 @@ export class DistinctSampler extends Table {
   }
 }
 
-function typed(weights: Weights): TypedArray {
+/** @internal */
+export function typed(weights: Weights): TypedArray {
   if (!Array.isArray(weights)) return weights as TypedArray;
   const index = weights.findIndex((weight) => typeof weight !== "number");
   if (index >= 0) throw new TypeError(`the weight at index ${index} is not a number`);

@@ -154,11 +154,28 @@ fn logits() {
         Backend::surviving_probabilities,
         SamplingOptions::check,
         <SamplingOptions as Default>::default,
+        step_scratch_len,
+        Penalties::check,
+        Edits::check,
+        Edits::apply,
+        Survivors::find::<f32>,
+        Survivors::find_on::<half::f16>,
+        Survivors::find_on::<half::bf16>,
+        Survivors::pick,
+        Survivors::sample::<AnyWords>,
+        Survivors::draw,
+        Survivors::count,
+        Survivors::list,
+        Survivors::probabilities_into,
+        pick_speculative,
+        sample_speculative::<AnyWords>,
     ];
 }
 
 fn weights<W: Weight>() {
     keep![
+        pick_weights::<W>,
+        sample_weights::<W, AnyWords>,
         AliasTable::<&mut [u64]>::new::<W>,
         AliasTable::<&mut [u64]>::rebuild::<W>,
         DistinctTable::<&mut [f64]>::new::<W>,

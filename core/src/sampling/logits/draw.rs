@@ -1,38 +1,45 @@
-//! Picks a score in proportion to its weight: first a block, then a score within it.
+//! Picks a survivor in proportion to its weight: first a block, then a logit within it.
 
-use super::curve::{BLOCK, Curve, units};
-use crate::simd::{Isa, Kernel};
+use super::cut::Cut;
+use crate::invariant::Assured;
+use crate::sampling::weigher::{BLOCK, Weigher, units};
+use crate::sampling::word::{below, reuse};
+use crate::simd::{Backend, Isa, Kernel};
 
-/// 2^64 over the golden ratio. Multiplying by it spreads any run of words evenly over all words.
-const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
-
-/// The index of the score that `word` draws. `spare` is as long as `scores` at least.
-pub fn pick(curve: Curve, scores: &[f32], spare: &mut [f32], word: u64) -> usize {
-    let choose = |weights: &[f32], scale, word| {
-        curve.backend.run(Choose {
-            weights,
-            scale,
-            word,
-        })
-    };
-    if scores.len() <= BLOCK {
-        return choose(curve.weigh(scores, spare), 1.0, word);
+/// The index that `word` draws from what `cut` keeps. `spare` is twice as long as `logits`.
+pub fn pick(weigher: Weigher, logits: &[f32], cut: Cut, spare: &mut [f32], word: u64) -> usize {
+    let backend = weigher.backend;
+    if logits.len() <= BLOCK {
+        let weights = spare.get_mut(..logits.len()).assured();
+        cut.weigh(weigher, logits, weights);
+        return choose(backend, weights, 1.0, word);
     }
-    let sums = curve.weigh_blocks(scores, spare);
-    let index = choose(sums, 1.0, word);
-    let (Some(block), Some(&sum)) = (scores.chunks(BLOCK).nth(index), sums.get(index)) else {
-        return 0;
+    // The ties at the cut, wherever they lie, count as one more block.
+    let sums = spare.get_mut(..=logits.len().div_ceil(BLOCK)).assured();
+    if let Some((ties, blocks)) = sums.split_last_mut() {
+        weigher.weigh_blocks(logits, cut.score, blocks);
+        *ties = cut.weight_of_ties(weigher);
+    }
+    let number = choose(backend, sums, 1.0, word);
+    let sum = sums.get(number).copied().assured();
+    let Some(block) = logits.chunks(BLOCK).nth(number) else {
+        let tie = below(cut.ties as u64, reuse(word)) as usize;
+        return cut.tied().nth(backend, logits, tie).ok().assured();
     };
-    index * BLOCK
-        + choose(
-            curve.weigh(block, spare),
-            1.0 / sum,
-            word.wrapping_mul(SPREAD),
-        )
+    let weights = spare.get_mut(..block.len()).assured();
+    weigher.weigh(block, cut.score, weights);
+    number * BLOCK + choose(backend, weights, 1.0 / sum, reuse(word))
 }
 
-/// The weight that `word / 2^64` points at. `scale` brings their sum to about 1 or more.
-///
+/// The index of the weight that `word` draws. `scale` brings their sum to about 1 or more.
+pub fn choose(backend: Backend, weights: &[f32], scale: f32, word: u64) -> usize {
+    backend.run(Choose {
+        weights,
+        scale,
+        word,
+    })
+}
+
 /// The running sum is an integer, so that a small weight is not lost after a large one, and a
 /// weight of zero is never chosen.
 struct Choose<'a> {
@@ -48,7 +55,7 @@ impl Kernel for Choose<'_> {
     fn run<I: Isa>(self) -> usize {
         const STRIDE: usize = 16;
         let total = self.sum(self.weights);
-        let mut offset = ((u128::from(self.word) * u128::from(total)) >> 64) as u64;
+        let mut offset = below(total, self.word);
         let mut index = 0;
         for stride in self.weights.as_chunks::<STRIDE>().0 {
             let Some(rest) = offset.checked_sub(self.sum(stride)) else {

@@ -1,130 +1,25 @@
-//! One draw from logits, with temperature, top-k, top-p and min-p.
+//! One draw from logits: edits, then temperature, top-k, top-p and min-p.
 //!
-//! Each filter keeps the best so many logits, so all that it needs is the score to cut at. Nothing
-//! is sorted: [`candidates`] gathers the logits that may survive, [`cut`] finds each filter's score
-//! among them by bisection, and [`draw`] picks one of those that are left.
+//! The plain way is to sort the logits, cut the list short for each filter, and draw from what is
+//! left. `shortlist` does just that when top-k leaves few. When many may survive, nothing is sorted:
+//! each filter keeps the best so many logits, so `filters` needs only the score to `cut` at, and
+//! `draw` takes the logits where they lie. `survivors` puts one face on both.
 
-mod candidates;
-mod curve;
+mod calls;
 mod cut;
 mod draw;
+mod edits;
+mod filters;
+mod list;
+mod logit;
 mod options;
 mod scan;
+mod shortlist;
 mod survivors;
+mod top_p;
 
-use rand_core::Rng;
-
-pub(crate) use curve::{Curve, best};
+pub use calls::{pick_logits, sample_logits, surviving_probabilities};
+pub use edits::{Bias, Edits, Penalties};
+pub use logit::TokenLogit;
 pub use options::SamplingOptions;
-use survivors::Survivors;
-
-use super::SamplingError;
-use super::error::claim;
-use crate::Backend;
-
-/// How many `f32` of scratch a draw from so many logits needs. Its contents never matter.
-pub const fn logit_scratch_len(logits: usize) -> usize {
-    logits.saturating_mul(2)
-}
-
-/// Draws an index from the softmax of `logits`, as `options` reshape it.
-///
-/// It takes O(n) time and one word from the generator. A logit of -inf is never drawn, and logits
-/// of +inf share the draw among them. A seed gives the same draws on the same [`Backend`].
-///
-/// ```
-/// use logitkit_core::{SamplingOptions, logit_scratch_len, sample_logits};
-/// use rand_xoshiro::{Xoshiro256PlusPlus, rand_core::SeedableRng};
-///
-/// let options = SamplingOptions { temperature: 0.8, top_k: 2, ..Default::default() };
-/// let mut scratch = [0.0; logit_scratch_len(4)];
-/// let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-/// let index = sample_logits(&[0.1, 2.0, -1.0, 1.5], options, &mut scratch, &mut rng)?;
-/// assert!(index == 1 || index == 3);
-/// # Ok::<(), logitkit_core::SamplingError>(())
-/// ```
-///
-/// # Errors
-/// There are no logits or more than `u32::MAX`; one is NaN; all are -inf; an option fails
-/// [`SamplingOptions::check`]; or `scratch` is shorter than [`logit_scratch_len`].
-pub fn sample_logits<R: Rng + ?Sized>(
-    logits: &[f32],
-    options: SamplingOptions,
-    scratch: &mut [f32],
-    rng: &mut R,
-) -> Result<usize, SamplingError> {
-    Backend::detect().sample_logits(logits, options, scratch, rng)
-}
-
-/// The index that [`sample_logits`] draws when the generator gives `word`.
-///
-/// # Errors
-/// As for [`sample_logits`].
-pub fn pick_logits(
-    logits: &[f32],
-    options: SamplingOptions,
-    scratch: &mut [f32],
-    word: u64,
-) -> Result<usize, SamplingError> {
-    Backend::detect().pick_logits(logits, options, scratch, word)
-}
-
-/// Writes the distribution that [`sample_logits`] draws from: 0 where a logit is filtered out.
-///
-/// ```
-/// use logitkit_core::{SamplingOptions, surviving_probabilities};
-///
-/// let options = SamplingOptions { top_k: 2, ..Default::default() };
-/// let mut out = [0.0; 4];
-/// surviving_probabilities(&[1.0, 3.0, 3.0, 3.0], options, &mut [0.0; 8], &mut out)?;
-/// assert_eq!(out, [0.0, 0.5, 0.5, 0.0]);
-/// # Ok::<(), logitkit_core::SamplingError>(())
-/// ```
-///
-/// # Errors
-/// As for [`sample_logits`], or `out` is shorter than `logits`. It is then untouched.
-pub fn surviving_probabilities(
-    logits: &[f32],
-    options: SamplingOptions,
-    scratch: &mut [f32],
-    out: &mut [f32],
-) -> Result<(), SamplingError> {
-    Backend::detect().surviving_probabilities(logits, options, scratch, out)
-}
-
-impl Backend {
-    /// [`sample_logits`] on this back end.
-    pub fn sample_logits<R: Rng + ?Sized>(
-        self,
-        logits: &[f32],
-        options: SamplingOptions,
-        scratch: &mut [f32],
-        rng: &mut R,
-    ) -> Result<usize, SamplingError> {
-        self.pick_logits(logits, options, scratch, rng.next_u64())
-    }
-
-    /// [`pick_logits`] on this back end.
-    pub fn pick_logits(
-        self,
-        logits: &[f32],
-        options: SamplingOptions,
-        scratch: &mut [f32],
-        word: u64,
-    ) -> Result<usize, SamplingError> {
-        Ok(Survivors::find(self, logits, options, scratch)?.pick(word))
-    }
-
-    /// [`surviving_probabilities`] on this back end.
-    pub fn surviving_probabilities(
-        self,
-        logits: &[f32],
-        options: SamplingOptions,
-        scratch: &mut [f32],
-        out: &mut [f32],
-    ) -> Result<(), SamplingError> {
-        let out = claim(out, logits.len())?;
-        Survivors::find(self, logits, options, scratch)?.write_probabilities(out);
-        Ok(())
-    }
-}
+pub use survivors::{Draw, Survivors, logit_scratch_len, step_scratch_len};

@@ -1,9 +1,11 @@
 //! What reshapes logits before a draw.
 
-use crate::SamplingError;
 use crate::math::Temperature;
+use crate::sampling::error::SamplingError;
+use crate::sampling::weigher::{units, weight_of};
 
-/// How logits are reshaped before a draw. The steps apply in the order of the fields.
+/// How logits are reshaped before a draw. Unless a flag says otherwise, the steps apply in the
+/// order of the fields.
 ///
 /// The default draws from the plain softmax. Of equal logits, the first counts as the best.
 ///
@@ -23,6 +25,12 @@ pub struct SamplingOptions {
     pub top_p: f32,
     /// Keeps the logits whose probability is at least this times the best one's. 0 keeps them all.
     pub min_p: f32,
+    /// `top_k` also keeps every logit that equals the k-th best, as transformers and vLLM do.
+    pub keep_ties: bool,
+    /// The temperature comes after the filters, which see the logits as they are, as in llama.cpp.
+    pub temperature_last: bool,
+    /// `min_p` comes before `top_k`, so `top_p` is a share of what both left, as in vLLM.
+    pub min_p_first: bool,
 }
 
 impl Default for SamplingOptions {
@@ -32,6 +40,9 @@ impl Default for SamplingOptions {
             top_k: 0,
             top_p: 1.0,
             min_p: 0.0,
+            keep_ties: false,
+            temperature_last: false,
+            min_p_first: false,
         }
     }
 }
@@ -51,6 +62,36 @@ impl SamplingOptions {
         } else {
             Ok(())
         }
+    }
+
+    /// The temperature of the draw. At 0 there is one survivor, and any will do.
+    pub(super) fn draw_temperature(&self) -> Temperature<f32> {
+        Temperature::new(self.temperature).unwrap_or(Temperature::one())
+    }
+
+    /// The temperature that top-p and min-p see.
+    pub(super) fn filter_temperature(&self) -> Temperature<f32> {
+        if self.temperature_last {
+            Temperature::one()
+        } else {
+            self.draw_temperature()
+        }
+    }
+
+    /// How many of `len` logits top-k keeps, and whether ties with the last of them stay too.
+    pub(super) fn top_k_of(&self, len: usize) -> (usize, bool) {
+        match self.top_k {
+            _ if self.temperature == 0.0 => (1, false),
+            0 => (len, false),
+            top_k => (top_k.min(len), self.keep_ties),
+        }
+    }
+
+    /// The weight, in units, that top-p must keep of `total`.
+    pub(super) fn top_p_of(&self, total: u64) -> u64 {
+        /// A sum this near to `top_p` has reached it, but for rounding.
+        const ROUNDING: f32 = 8.0 * f32::EPSILON;
+        units(self.top_p * (1.0 - ROUNDING) * weight_of(total)).max(1)
     }
 }
 
@@ -82,6 +123,9 @@ impl<'a> arbitrary::Arbitrary<'a> for SamplingOptions {
             top_k,
             top_p,
             min_p,
+            keep_ties: bytes.arbitrary()?,
+            temperature_last: bytes.arbitrary()?,
+            min_p_first: bytes.arbitrary()?,
         })
     }
 }

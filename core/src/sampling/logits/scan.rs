@@ -1,90 +1,69 @@
-//! Passes that find scores by their size.
-
-use core::ops::RangeInclusive;
+//! Passes that find logits by their size. None of the logits is NaN.
 
 use crate::invariant::Assured;
-use crate::simd::{FloatVector, Isa, Kernel, Lanes, SPAN, Vector, fold, last_marks};
-use crate::view::{Sink, Stream};
+use crate::simd::{Backend, FloatVector, Isa, Kernel, Lanes, SPAN, Vector, last_marks};
+use crate::view::Sink;
 
-/// Visits the vectors of `scores`, the last one padded with -inf.
-#[inline(always)]
-pub fn for_each<V: FloatVector<Element = f32>>(scores: &[f32], mut visit: impl FnMut(V)) {
-    for_each_pair(
-        scores,
-        scores,
-        #[inline(always)]
-        |score, _| visit(score),
-    );
+/// The scores above `above` and up to `up_to`.
+#[derive(Clone, Copy)]
+pub struct Band {
+    pub above: f32,
+    pub up_to: f32,
 }
 
-/// Visits the vectors of `scores` and `weights` side by side, the last ones padded with -inf and 0.
-#[inline(always)]
-pub fn for_each_pair<V: FloatVector<Element = f32>>(
-    scores: &[f32],
-    weights: &[f32],
-    mut visit: impl FnMut(V, V),
-) {
-    for (score, weight) in V::Array::split(scores).iter().zip(V::Array::split(weights)) {
-        visit(V::load(score), V::load(weight));
+impl Band {
+    /// Copies the scores in the band to the start of `out`, in order, and counts them.
+    pub fn gather(self, backend: Backend, scores: &[f32], out: &mut [f32]) -> usize {
+        backend.run(Gather(self, scores, out))
     }
-    let whole = scores.len() - scores.len() % V::LANES;
-    if let (Some(scores @ [_, ..]), Some(weights)) = (scores.get(whole..), weights.get(whole..)) {
-        visit(
-            V::load_partial(scores, f32::NEG_INFINITY),
-            V::load_partial(weights, 0.0),
+
+    /// The index of the score in the band that has `n` such scores before it, or else their number.
+    pub fn nth(self, backend: Backend, scores: &[f32], n: usize) -> Result<usize, usize> {
+        backend.run(Nth(self, scores, n))
+    }
+
+    /// The indices of the scores in the band. It suits few, since each takes a call.
+    pub fn indices(self, backend: Backend, scores: &[f32]) -> impl Iterator<Item = usize> {
+        let mut start = 0;
+        core::iter::from_fn(move || {
+            start += self.nth(backend, scores.get(start..)?, 0).ok()? + 1;
+            Some(start - 1)
+        })
+    }
+
+    /// How many scores are in the band.
+    pub fn count(self, backend: Backend, scores: &[f32]) -> usize {
+        self.nth(backend, scores, usize::MAX).err().assured()
+    }
+
+    /// A bit for each of up to [`SPAN`] scores that is in the band.
+    #[inline(always)]
+    fn marks<V: FloatVector<Element = f32>>(self, span: &[f32]) -> u64 {
+        let (low, high) = (V::splat(self.above), V::splat(self.up_to));
+        let (_, marks) = last_marks(
+            span,
+            #[inline(always)]
+            |scores: V| V::both(scores.not_at_most(low), high.not_below(scores)),
         );
+        marks
     }
 }
 
-/// The sum of the lanes.
-#[inline(always)]
-pub fn total<V: FloatVector>(lanes: V) -> V::Element {
-    fold(lanes, V::add).first()
-}
-
-/// A bit for each of up to [`SPAN`] scores that is `within` a range.
-#[inline(always)]
-fn marks_within<V: FloatVector<Element = f32>>(span: &[f32], within: &RangeInclusive<f32>) -> u64 {
-    let (low, high) = (V::splat(*within.start()), V::splat(*within.end()));
-    let (_, marks) = last_marks(
-        span,
-        #[inline(always)]
-        |scores: V| V::both(scores.not_below(low), high.not_below(scores)),
-    );
-    marks
-}
-
-/// Copies the scores `within` a range to the start of `out`, in order, and stops soon after it has
-/// `enough`. Gives how many it read and how many it wrote.
-pub struct Gather<'a> {
-    pub scores: &'a [f32],
-    pub within: RangeInclusive<f32>,
-    pub out: &'a mut [f32],
-    pub enough: usize,
-}
+struct Gather<'a>(Band, &'a [f32], &'a mut [f32]);
 
 impl Kernel for Gather<'_> {
-    type Output = (usize, usize);
+    type Output = usize;
 
     #[inline(always)]
-    fn run<I: Isa>(self) -> (usize, usize) {
-        let Self {
-            scores,
-            within,
-            out,
-            enough,
-        } = self;
-        let mut count = 0;
-        for (index, span) in scores.chunks(SPAN).enumerate() {
-            let marks = marks_within::<I::F32>(span, &within);
+    fn run<I: Isa>(self) -> usize {
+        let (Self(band, scores, out), mut count) = (self, 0);
+        for span in scores.chunks(SPAN) {
+            let marks = band.marks::<I::F32>(span);
             if marks != 0 {
                 count += copy_marked::<I>(span, marks, out.get_mut(count..).assured());
             }
-            if count >= enough {
-                return (index * SPAN + span.len(), count);
-            }
         }
-        (scores.len(), count)
+        count
     }
 }
 
@@ -124,80 +103,22 @@ fn copy_marked<I: Isa>(span: &[f32], mut marks: u64, out: &mut [f32]) -> usize {
     count
 }
 
-/// The index of the score `within` a range that has `n` such scores before it, or else the length.
-pub struct Nth<'a> {
-    pub scores: &'a [f32],
-    pub within: RangeInclusive<f32>,
-    pub n: usize,
-}
+struct Nth<'a>(Band, &'a [f32], usize);
 
 impl Kernel for Nth<'_> {
-    type Output = usize;
+    type Output = Result<usize, usize>;
 
     #[inline(always)]
-    fn run<I: Isa>(self) -> usize {
-        let Self {
-            scores,
-            within,
-            mut n,
-        } = self;
+    fn run<I: Isa>(self) -> Self::Output {
+        let (Self(band, scores, n), mut before) = (self, 0);
         for (index, span) in scores.chunks(SPAN).enumerate() {
-            let mut marks = marks_within::<I::F32>(span, &within);
-            let Some(left) = n.checked_sub(marks.count_ones() as usize) else {
-                (0..n).for_each(|_| marks &= marks - 1);
-                return index * SPAN + marks.trailing_zeros() as usize;
-            };
-            n = left;
+            let mut marks = band.marks::<I::F32>(span);
+            if n - before < marks.count_ones() as usize {
+                (before..n).for_each(|_| marks &= marks - 1);
+                return Ok(index * SPAN + marks.trailing_zeros() as usize);
+            }
+            before += marks.count_ones() as usize;
         }
-        scores.len()
-    }
-}
-
-/// Makes -inf of the scores below `least`.
-pub struct DropBelow<'a> {
-    pub scores: &'a mut [f32],
-    pub least: f32,
-}
-
-impl Kernel for DropBelow<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<I: Isa>(self) {
-        let (least, nothing) = (I::F32::splat(self.least), I::F32::splat(f32::NEG_INFINITY));
-        Stream::in_place(self.scores).map(
-            #[inline(always)]
-            |scores: I::F32| I::F32::select(scores.not_below(least), scores, nothing),
-        );
-    }
-}
-
-/// Lays the logits out in rows as long as `peaks`, a whole number of vectors, and finds the greatest
-/// of each column, or its NaN.
-pub struct Peaks<'a> {
-    pub logits: &'a [f32],
-    pub peaks: &'a mut [f32],
-}
-
-impl Kernel for Peaks<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<I: Isa>(self) {
-        let Self { logits, peaks } = self;
-        peaks.fill(f32::NEG_INFINITY);
-        for row in logits.chunks(peaks.len().max(1)) {
-            let mut columns = Lanes::split_mut(peaks).iter_mut();
-            for_each(
-                row,
-                #[inline(always)]
-                |logits: I::F32| {
-                    if let Some(peaks) = columns.next() {
-                        // The other way round, this compiles to a masked store, which is slow.
-                        *peaks = logits.max(I::F32::load(peaks)).to_array();
-                    }
-                },
-            );
-        }
+        Err(before)
     }
 }

@@ -5,23 +5,26 @@ use super::pairing::{PENDING, pair_up};
 use super::slot::UNITS;
 use crate::invariant::Assured;
 use crate::math::Temperature;
-use crate::sampling::SamplingError;
-use crate::sampling::error::claim;
-use crate::sampling::logits::{Curve, best};
-use crate::sampling::weight::{Number, Parts, largest};
+use crate::sampling::error::{SamplingError, claim};
+use crate::sampling::weigher::{Weigher, best};
+use crate::sampling::weight::{Number, Scale, Weight, compiled_here, largest};
 use crate::simd::{Backend, Isa, Kernel};
 
 /// Builds the table of `weights` at the start of `slots`, which an error leaves untouched.
-pub(crate) fn from_weights<W: Number>(
+pub(super) fn from_weights<W: Weight>(
     weights: &[W],
     slots: &mut [u64],
 ) -> Result<(), SamplingError> {
-    let top = largest(weights)?.parts();
+    compiled_here!(from_numbers(weights, slots: &mut [u64]) -> Result<(), SamplingError>)
+}
+
+fn from_numbers<W: Number>(weights: &[W], slots: &mut [u64]) -> Result<(), SamplingError> {
+    let scale = Scale::new(largest(weights)?);
     let slots = claim(slots, weights.len())?;
     let backend = Backend::detect();
     let total = backend.run(ToIntegers {
         weights,
-        top,
+        scale,
         slots,
     });
     backend.run(ToSlots { slots, total });
@@ -35,15 +38,20 @@ pub(super) fn from_logits(
     slots: &mut [u64],
 ) -> Result<(), SamplingError> {
     const BATCH: usize = 128;
-    let curve = Curve::new(backend, best(backend, logits)?.1, Temperature::one());
+    let weigher = Weigher {
+        backend,
+        top: best(backend, logits)?,
+        temperature: Temperature::one(),
+    };
     let slots = claim(slots, logits.len())?;
     let (mut total, mut weights) = (0, [0.0; BATCH]);
     let mut batches = logits.chunks(BATCH);
     for slots in slots.chunks_mut(BATCH) {
-        let weights = curve.weigh(batches.next().assured(), &mut weights);
+        let weights = weights.get_mut(..slots.len()).assured();
+        weigher.weigh(batches.next().assured(), f32::NEG_INFINITY, weights);
         total += backend.run(ToIntegers {
             weights,
-            top: 1f32.parts(),
+            scale: Scale::new(1f32),
             slots,
         });
     }
@@ -56,7 +64,7 @@ pub(super) fn from_logits(
 /// This kernel and the next are plain loops, which the compiler vectorises for each back end.
 struct ToIntegers<'a, W> {
     weights: &'a [W],
-    top: Parts,
+    scale: Scale,
     slots: &'a mut [u64],
 }
 
@@ -65,12 +73,10 @@ impl<W: Number> Kernel for ToIntegers<'_, W> {
 
     #[inline(always)]
     fn run<I: Isa>(self) -> u128 {
-        let headroom = self.top.mantissa.leading_zeros();
         // Sums of halves cannot overflow, so there is no carry to stop vectorising.
         let (mut high, mut low) = (0, 0);
-        for (slot, weight) in self.slots.iter_mut().zip(self.weights) {
-            let parts = weight.parts();
-            *slot = (parts.mantissa << headroom).unbounded_shr(self.top.exponent - parts.exponent);
+        for (slot, &weight) in self.slots.iter_mut().zip(self.weights) {
+            *slot = self.scale.integer(weight);
             high += *slot >> 32;
             low += *slot & 0xFFFF_FFFF;
         }

@@ -1,16 +1,13 @@
-//! Walker's alias method in integers: a weighted draw in constant time.
-
-pub(crate) mod build;
-mod pairing;
-mod slot;
+//! The table, and draws from it.
 
 use core::hint::select_unpredictable;
 
 use rand_core::Rng;
 
+use super::{build, slot};
 use crate::invariant::Assured;
-use crate::sampling::error::{check_count, claim};
-use crate::sampling::{SamplingError, Weight};
+use crate::sampling::error::{SamplingError, check_count, claim};
+use crate::sampling::weight::Weight;
 use crate::simd::{Backend, CAN_PREFETCH, prefetch};
 
 /// Draws indices in proportion to fixed weights, in constant time, from slots that the caller owns.
@@ -56,7 +53,7 @@ impl<S: AsMut<[u64]>> AliasTable<S> {
     /// # Errors
     /// As for [`new`](Self::new). The old table then stays as it was.
     pub fn rebuild<W: Weight>(&mut self, weights: &[W]) -> Result<(), SamplingError> {
-        W::build_table(weights, self.storage.as_mut())?;
+        build::from_weights(weights, self.storage.as_mut())?;
         self.len = weights.len() as u32;
         Ok(())
     }
