@@ -91,32 +91,29 @@ macro_rules! integers {
 /// instruction, whose manual does: x86 gives the second operand, wasm the first and NEON the NaN.
 macro_rules! extreme {
     ($method:ident: $x86:ident $wasm:ident $neon:ident) => {
-        #[cfg(target_arch = "wasm32")]
         #[inline(always)]
+        #[allow(
+            clippy::missing_transmute_annotations,
+            reason = "each CPU has its own types"
+        )]
         fn $method(self, other: Self) -> Self {
-            use core::arch::wasm32::{v128, $wasm};
-            // SAFETY: both types are 16 bytes, and any bits are a value of either.
-            unsafe {
-                let [a, b] = core::mem::transmute::<[Self; 2], [v128; 2]>([self, other]);
-                core::mem::transmute::<v128, Self>($wasm(b, a))
-            }
-        }
-
-        #[cfg(not(target_arch = "wasm32"))]
-        #[inline(always)]
-        fn $method(self, other: Self) -> Self {
-            use wide::bytemuck::cast;
-            let (a, b) = (cast(self), cast(other));
-            #[cfg(target_arch = "x86")]
-            // SAFETY: this module is compiled only where the target has the instruction.
-            let extreme = unsafe { core::arch::x86::$x86(a, b) };
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: likewise.
-            let extreme = unsafe { core::arch::x86_64::$x86(a, b) };
             #[cfg(target_arch = "aarch64")]
-            // SAFETY: likewise.
-            let extreme = unsafe { core::arch::aarch64::$neon(a, b) };
-            cast(extreme)
+            use core::arch::aarch64::$neon as instruction;
+            #[cfg(target_arch = "wasm32")]
+            use core::arch::wasm32::$wasm as instruction;
+            #[cfg(target_arch = "x86")]
+            use core::arch::x86::$x86 as instruction;
+            #[cfg(target_arch = "x86_64")]
+            use core::arch::x86_64::$x86 as instruction;
+            use core::mem::transmute;
+
+            let (a, b) = match cfg!(target_arch = "wasm32") {
+                true => (other, self),
+                false => (self, other),
+            };
+            // SAFETY: this module is compiled only where the target has the instruction. Its type
+            // and `Self` are both 16 bytes, and any bits are a value of either.
+            unsafe { transmute(instruction(transmute(a), transmute(b))) }
         }
     };
 }
