@@ -148,7 +148,10 @@ fn help(cause: &Cause) -> Option<&'static str> {
             "see --frame-ms, --time-unit and --sample-rate, which is 1000 for milliseconds"
         }
         Cause::UnitChanged(_) => "--time-unit says what the times count",
-        Cause::SeveralTiers(_) | Cause::NoSuchTier { .. } => "--tier NAME chooses one",
+        Cause::CellsOrWords => "--from tsv takes them as one name, and --from htk as HTK does",
+        Cause::SeveralTiers(_) | Cause::TierChangesLevel(_) | Cause::NoSuchTier { .. } => {
+            "--tier NAME chooses one"
+        }
         Cause::ScatteredKey(_) => "`LC_ALL=C sort -s -k1,1` sorts it",
         Cause::Overlap => "--clip-overlaps ends a label where the next starts",
         Cause::SameFileName => "with --key path, the name of a TextGrid includes the directories",

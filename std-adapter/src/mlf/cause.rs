@@ -19,6 +19,8 @@ pub enum Cause {
 
     /// The input is this, which is no label file.
     NotLabels(&'static str),
+    /// Tabs set off a name with spaces, which may be one name or HTK's scores and levels.
+    CellsOrWords,
     /// A folder holds no label file.
     NoLabelFiles,
     /// A name is not in this encoding.
@@ -35,6 +37,8 @@ pub enum Cause {
     NegativeTime,
     /// A TextGrid has these tiers, which do not nest, and none was chosen.
     SeveralTiers(String),
+    /// The tier of this name is another level than it was in an earlier TextGrid.
+    TierChangesLevel(String),
     /// A TextGrid does not have just one tier of the name that was chosen.
     NoSuchTier {
         /// That name.
@@ -193,6 +197,10 @@ impl fmt::Display for Cause {
             Self::BadOption(reason) => reason,
 
             Self::NotLabels(what) => &format!("not a label file: it looks like {what}"),
+            Self::CellsOrWords => {
+                "the words after the times may be one name or HTK's scores and levels: give the \
+                 format, and the unit if the times are whole"
+            }
             Self::NoLabelFiles => "the folder holds no label files",
             Self::NotInEncoding(name) => &format!("a name is not in the encoding given, {name}"),
             Self::BackslashInCharacter => {
@@ -210,6 +218,9 @@ impl fmt::Display for Cause {
             Self::SeveralTiers(tiers) => {
                 &format!("choose a tier, since they do not nest as levels do: {tiers}")
             }
+            Self::TierChangesLevel(name) => &format!(
+                "choose a tier, since `{name}` is another level here than in an earlier file"
+            ),
             Self::NoSuchTier { name, tiers } => {
                 &format!("not exactly one tier is named `{name}`: there are {tiers}")
             }

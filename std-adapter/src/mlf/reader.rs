@@ -185,7 +185,8 @@ impl<R: Read> Reader<R> {
         }
         match self.detect() {
             Err(error) if matches!(error.cause(), Cause::Io(_)) => Err(error),
-            found => Ok(matches!(found, Ok(Some(_)))),
+            Err(error) => Ok(matches!(error.cause(), Cause::CellsOrWords)),
+            Ok(format) => Ok(format.is_some()),
         }
     }
 

@@ -28,6 +28,8 @@ fn look_alikes_are_told_apart() {
                 "a -1.5 b 2 c\nd",
                 "a,b\nc;d",
                 "0 100000 a,1,2",
+                "0 5 12 12 -3.5 w\n5 9 13 13 -3.5 v",
+                "0\t100000\ta -1.5 word",
             ][..],
         ),
         (
@@ -48,6 +50,8 @@ fn look_alikes_are_told_apart() {
                 "0.0\t4.0\tverse 2",
                 "0.0 4.0 verse with solo",
                 "0,5\t1,5\ta, b",
+                "0.0 1.0 r\\`\n1.0 2.0 a",
+                "0.0 1.5 verse 1\n1.5 3.0 chorus",
             ],
         ),
         (
@@ -84,6 +88,15 @@ fn anything_else_is_refused_by_name() {
         ("0.5\t1\n1.0\t2\n1.5\t3", "other numbers"),
         ("0.5 125 pau\n0.9 125 a", "other numbers"),
         ("utt1 rec1 0.0 1.5", "table"),
+        ("file,label\na.wav,dog\nb.wav,cat", "CSV"),
+        ("start\tend\ttext\n0\t30000\tHello there.", "headings"),
+        ("tmin\ttext\ttmax\n0.5\thello\t1.0", "headings"),
+        ("0.5\n1.0\n1.5", "no names"),
+        ("0.01\t220.5\n0.02\t221.5\n0.03\t222.1", "other numbers"),
+        (
+            "w\tA\t0.5\t1.0\thello\nw\tA\t1.0\t1.5\tyes",
+            "other numbers",
+        ),
         ("the cat sat on the mat", "running text"),
         (
             "File type = \"ooTextFile\"\nObject class = \"Pitch 1\"",
@@ -104,6 +117,36 @@ fn anything_else_is_refused_by_name() {
         show(Reader::new(&b"a b c"[..], "a", options)),
         "a: a/b/c NaN-NaN"
     );
+}
+
+#[test]
+fn a_name_between_tabs_is_never_cut_or_shifted() {
+    for text in [
+        "0\t15\tverse 1\n15\t40\tverse 2",
+        "0.0\t1.5\tdog bark\t0.9\n1.5\t3\tcat\t0.8",
+        "0.0\t1.0\ta\t0.9\n1.0\t2.0\t\t0.8",
+    ] {
+        let error = try_read(text).unwrap_err();
+        assert!(matches!(error.cause(), Cause::CellsOrWords), "{text}");
+    }
+    let error = try_read("0.5\t1.0\t1\n1.0\t\t2\n2.0\t3.0\t3").unwrap_err();
+    assert_eq!(fault(&error), "2: Expected(\"an end in the second cell\")");
+}
+
+#[test]
+fn what_a_spreadsheet_or_dos_adds_is_no_part_of_a_name() {
+    assert_eq!(
+        shown("0.5\t1.5\t\"say \"\"hi\"\"\"\r\n1.5\t2\t\"hi\"\r\n\x1a"),
+        shown("0.5\t1.5\tsay \"hi\"\n1.5\t2\t\"hi\"")
+    );
+}
+
+#[test]
+fn samples_with_a_decimal_point_are_not_seconds() {
+    let load = |text: &str| FrameLabels::read(text.as_bytes(), "a.phn", &abc());
+    let error = load("0.0 3050.0 a\n3050.0 4559.0 b").unwrap_err();
+    assert_eq!(fault(&error), "1: UnknownUnit");
+    assert_eq!(rows(&load("0.0 0.25 a").unwrap()), ["a\t25\t0:25"]);
 }
 
 #[test]
@@ -159,7 +202,7 @@ fn a_faulty_line_is_an_error_of_its_own_format() {
             "*/u.lab: a 0-1; */v.lab: b 0-1; 3: ScatteredKey(\"u\")",
         ),
         (
-            "start\tend\tname\n0.0\t1.0\ta",
+            "My song\n0.0\t1.0\ta",
             "1: Expected(\"a start, an end and a name\")",
         ),
         (

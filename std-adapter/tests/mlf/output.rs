@@ -13,6 +13,18 @@ fn convert(text: &str, to: OutputFormat, path: &Path) -> Result<Report, Error> {
 }
 
 #[test]
+fn a_file_named_gz_is_zipped() {
+    let (folder, text) = (
+        tempfile::tempdir().unwrap(),
+        "#!MLF!#\n\"a.lab\"\n0 100000 a\n.\n",
+    );
+    let path = folder.path().join("a.mlf.gz");
+    convert(text, OutputFormat::Mlf, &path).unwrap();
+    let unzipped = flate2::read::GzDecoder::new(std::fs::File::open(path).unwrap());
+    assert_eq!(std::io::read_to_string(unzipped).unwrap(), text);
+}
+
+#[test]
 fn no_entries_replace_no_file() {
     let folder = folder(&[("keep", "kept")]);
     let path = folder.path().join("keep");

@@ -54,6 +54,32 @@ fn phones_come_first_even_where_there_are_no_more_of_them() {
 }
 
 #[test]
+fn a_tier_is_the_same_level_in_every_file() {
+    let words = ("words", &[(2.0, "a")][..]);
+    let folder = folder(&[
+        (
+            "1.TextGrid",
+            grid(&[words, ("phones", &[(1.0, "b"), (2.0, "c")])]),
+        ),
+        ("2.TextGrid", grid(&[words, ("phones", &[(2.0, "")])])),
+    ]);
+    let convert = |tier| {
+        let selection = Selection {
+            tier,
+            ..Selection::default()
+        };
+        let (inputs, output) = (
+            Input::all([folder.path()]),
+            Output::Writer(&mut std::io::sink()),
+        );
+        Conversion::new(OutputFormat::Ctm).run(inputs, selection, output)
+    };
+    let error = convert(None).unwrap_err();
+    assert!(matches!(error.cause(), Cause::TierChangesLevel(name) if name == "words"));
+    convert(Some("words")).unwrap();
+}
+
+#[test]
 fn other_tiers_must_be_chosen_among() {
     let text = grid(&[WORDS, NOTES]);
     assert_eq!(shown(&text), "0: SeveralTiers(\"`words`, `notes`\")");

@@ -16,6 +16,8 @@ use crate::mlf::text::scan::{skip_blanks, split_word, trim};
 pub const HEAD_BYTES: usize = 8192;
 const HEAD_LINES: usize = 64;
 
+const OTHER_TABLE: Cause = Cause::NotLabels("a table of other numbers than a start and an end");
+
 /// What the first lines show.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Found {
@@ -50,6 +52,7 @@ pub fn detect(head: &[u8], name: &[u8], said: Option<TimeUnit>) -> Result<Found,
         return Ok(Found::Words);
     };
     let is_master = Opening::parse(first).is_ok() || is_meant_as_opening(first);
+    let unit = said.or_else(|| shown_unit(&lines, name));
     let format = if head.contains(&0) && !is_master {
         return Ok(Found::NotText);
     } else if is_xlabel(&lines) {
@@ -62,14 +65,17 @@ pub fn detect(head: &[u8], name: &[u8], said: Option<TimeUnit>) -> Result<Found,
         || most(&lines, is_ctm)
         || has_extension(name, &["ctm"])
     {
+        if has_ends_for_durations(&lines) && !has_extension(name, &["ctm"]) {
+            return Err(OTHER_TABLE);
+        }
         Format::Ctm
-    } else if is_tsv(&lines, said) {
+    } else if unit == Some(TimeUnit::Seconds) && is_tsv(&lines, said) {
         if is_other_table(&lines) {
-            return Err(Cause::NotLabels(
-                "a table of other numbers than a start and an end",
-            ));
+            return Err(OTHER_TABLE);
         }
         Format::Tsv
+    } else if unit != Some(TimeUnit::Ticks) && lines.iter().any(|line| has_cell_of_words(line)) {
+        return Err(Cause::CellsOrWords);
     } else if most(&lines, is_prose) {
         return Err(Cause::NotLabels("running text or a table of another kind"));
     } else if most(&lines, |line| tsv::parse(line).is_some()) {
@@ -133,10 +139,25 @@ fn is_ctm(line: &[u8]) -> bool {
         return false;
     };
     // HTK's line would have two times, a whole number for a name, a score and a higher level.
-    let may_be_htk = is_number(key) && is_number(channel) && channel.len() > 1 && is_whole(start);
+    let may_be_htk = is_number(key)
+        && is_number(channel)
+        && is_whole(start)
+        && (channel.len() > 1 || is_whole(duration));
     // Kaldi's alignments are a key and then whole numbers.
     let is_all_whole = [start, duration, name].into_iter().all(is_whole);
     is_number(start) && is_number(duration) && !may_be_htk && !is_all_whole
+}
+
+/// Whether lines that would pass for CTM follow each other only if their durations are ends, as in
+/// what ELAN exports.
+fn has_ends_for_durations(lines: &[&[u8]]) -> bool {
+    let times = |line: &&[u8]| {
+        let mut times = words(line).skip(2).map(real);
+        times.next()?.zip(times.next()?)
+    };
+    let times: Vec<_> = lines.iter().filter_map(times).collect();
+    let overlaps = |pair: &[(f64, f64)]| (pair[0].1..pair[0].0 + pair[0].1).contains(&pair[1].0);
+    times.iter().all(|(start, end)| start < end) && times.windows(2).any(overlaps)
 }
 
 /// Whether lines that would pass for a start, an end and a name hold other numbers.
@@ -146,12 +167,12 @@ fn is_other_table(lines: &[&[u8]]) -> bool {
         let rest = tsv::parse(line).and_then(|(.., name)| name.split_once_str("\t"));
         rest.is_some_and(|(third, _)| is_number(third))
     };
-    // A time and then a count, such as a beat's place in its bar. As ends, those would overlap.
+    // A time and then a beat's place in its bar, or a pitch. As ends, those would overlap.
     let rows = lines
         .iter()
         .filter_map(|line| Some((tsv::parse(line)?, split_word(split_word(line).1).0)));
     let rows: Vec<_> = rows.collect();
-    let has_counts = rows.iter().all(|&(_, second)| is_whole(second))
+    let has_counts = (rows.iter()).all(|&((.., name), second)| is_whole(second) || name.is_empty())
         && rows
             .windows(2)
             .filter(|pair| pair[1].0.0 < pair[0].0.1)
@@ -161,36 +182,63 @@ fn is_other_table(lines: &[&[u8]]) -> bool {
     most(lines, has_third_time) || has_counts
 }
 
-/// Whether the times are seconds, and what follows them is just a name.
+/// The unit that the times show, if they do.
+fn shown_unit(lines: &[&[u8]], name: &[u8]) -> Option<TimeUnit> {
+    let mut evidence = Evidence::for_file(name);
+    for &line in lines {
+        if let Some((start, end, _)) = tsv::parse(line) {
+            evidence.add_label(Some(start), Some(end));
+            (words(line).zip([start, end]))
+                .for_each(|(text, time)| evidence.add_spelling(text, time));
+        }
+    }
+    evidence.unit().known()
+}
+
+/// Whether what follows the times is just a name.
 fn is_tsv(lines: &[&[u8]], said: Option<TimeUnit>) -> bool {
-    let mut evidence = Evidence::default();
     // Whether any line goes on as only HTK's do, and whether any goes on as theirs do not.
     let (mut has_scores, mut has_words) = (false, false);
+    // Beside a `chorus`, the 2 of `verse 2` is no score.
+    let has_lone_names = lines.iter().any(|line| words(line).count() == 3);
+    let is_score = |word| is_number(word) && !(has_lone_names && is_whole(word));
     for &line in lines {
-        let Some((start, end, name)) = tsv::parse(line) else {
+        let Some((.., name)) = tsv::parse(line) else {
             if matches!(line, b"///" | b".") {
                 return false;
             }
             continue;
         };
-        evidence.add_label(Some(start), Some(end));
-        (words(line).zip([start, end])).for_each(|(text, time)| evidence.add_spelling(text, time));
         let has_tabs = line.contains(&b'\t');
         let second = match has_tabs {
             true => name.split_str("\t").nth(1),
             false => words(name).nth(1),
         };
-        let is_spelt = !has_tabs
-            && (name.contains(&b'\\') || matches!(name, [b'\'', .., b'\''] | [b'"', .., b'"']));
         // Whoever says the unit of a file with spaces has HTK's levels in mind.
-        let is_htk =
-            is_spelt || second.is_some_and(|it| is_number(it) || said.is_some() && !has_tabs);
+        let is_htk = !has_tabs && is_spelt(name)
+            || second.is_some_and(|it| is_score(it) || said.is_some() && !has_tabs);
         has_scores |= is_htk;
         has_words |= !is_htk && second.is_some();
     }
-    said.or(evidence.unit().known()) == Some(TimeUnit::Seconds)
-        && most(lines, |line| tsv::parse(line).is_some())
-        && (has_words || !has_scores)
+    most(lines, |line| tsv::parse(line).is_some()) && (has_words || !has_scores)
+}
+
+/// Whether a name has the quotes or escapes that HTK writes. X-SAMPA has other backslashes.
+fn is_spelt(name: &[u8]) -> bool {
+    let is_escape =
+        |pair: &[u8]| matches!(pair, [b'\\', b'\\' | b'\'' | b'"' | b' ' | b'0'..=b'3']);
+    name.windows(2).any(is_escape) || matches!(name, [b'\'', .., b'\''] | [b'"', .., b'"'])
+}
+
+/// Whether tabs set off a name that has spaces or is empty, which HTK's rules would misread.
+fn has_cell_of_words(line: &[u8]) -> bool {
+    let mut cells = line.split_str("\t");
+    let is_timed = cells.by_ref().take(2).all(is_number);
+    is_timed
+        && cells.next().is_some_and(|name| match words(name).count() {
+            0 => cells.next().is_some_and(is_number),
+            count => count > 1 && !is_spelt(name),
+        })
 }
 
 /// Whether a line has no times, and three fields or more that are not names with their scores.
@@ -226,6 +274,10 @@ fn foreign(lines: &[&[u8]], is_master: bool) -> Option<&'static str> {
         start[..],
         [b'{', b'"' | b'}'] | [b'[', b'{' | b'[' | b']' | b'"' | b'0'..=b'9']
     );
+    let has_comma = |line: &&[u8]| {
+        let (first, _) = split_word(line);
+        !is_master && !is_number(first) && !is_ctm(line) && first.contains(&b',')
+    };
     Some(
         if opens(&["<!", "<?xml", "<html", "<head", "<body", "<div", "<table"]) {
             "HTML or XML"
@@ -235,10 +287,14 @@ fn foreign(lines: &[&[u8]], is_master: bool) -> Option<&'static str> {
             "a chronological TextGrid, which Praat can save as a text file"
         } else if opens(&["version https://git-lfs"]) {
             "a Git LFS pointer"
-        } else if most(lines, is_csv) {
+        } else if most(lines, is_csv) || lines.len() > 1 && lines.iter().all(has_comma) {
             "CSV"
         } else if is_master {
             return None;
+        } else if has_heading(lines) {
+            "a table with a row of headings"
+        } else if most(lines, |line| is_number(line) && line.contains(&b'.')) {
+            "a list of times with no names"
         } else if most(lines, is_cntk_text) {
             "CNTK's text format"
         } else if most(lines, is_frame_table) {
@@ -257,6 +313,15 @@ fn foreign(lines: &[&[u8]], is_master: bool) -> Option<&'static str> {
             return None;
         },
     )
+}
+
+/// Whether three cells of text or more stand over rows that open with a number.
+fn has_heading(lines: &[&[u8]]) -> bool {
+    let cells = lines[0].split_str("\t");
+    !tsv::is_remark(lines[0])
+        && cells.clone().count() > 2
+        && !cells.clone().any(is_number)
+        && most(&lines[1..], |line| is_number(split_word(line).0))
 }
 
 fn is_csv(line: &[u8]) -> bool {

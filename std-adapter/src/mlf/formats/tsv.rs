@@ -1,6 +1,9 @@
 //! A start, an end and a name that runs to the line's end, as Audacity and MIREX have them.
 
+use std::borrow::Cow;
 use std::io::Read;
+
+use bstr::ByteSlice;
 
 use crate::mlf::cause::Cause;
 use crate::mlf::error::Error;
@@ -26,6 +29,18 @@ pub fn parse(line: &[u8]) -> Option<(f64, f64, &[u8])> {
     Some((real(start)?, real(end)?, name))
 }
 
+/// A spreadsheet doubles the quotes in a cell and puts it in quotes, which nobody types.
+fn unquoted(name: &[u8]) -> Cow<'_, [u8]> {
+    match name {
+        [b'"', text @ .., b'"']
+            if text.contains(&b'"') && !text.replace("\"\"", "").contains(&b'"') =>
+        {
+            text.replace("\"\"", "\"").into()
+        }
+        _ => name.into(),
+    }
+}
+
 pub fn read<R: Read>(source: &mut Source<R>) -> Result<Gathered, Error> {
     if source.clock.unit == Unit::Unsettled {
         source.clock.unit = Unit::Shown(TimeUnit::Seconds);
@@ -35,10 +50,13 @@ pub fn read<R: Read>(source: &mut Source<R>) -> Result<Gathered, Error> {
         if !is_remark(line) {
             let (start, end, name) =
                 parse(line).ok_or(Cause::Expected("a start, an end and a name"))?;
+            if name.is_empty() && line.trim_ascii_end().contains_str("\t\t") {
+                return Err(Cause::Expected("an end in the second cell"));
+            }
             let [start, end] = clock.ticks([Some(start), Some(end)])?;
             let text = lines.decode(name)?;
             tape.label(start, end, lines.number())
-                .name(&text, lines.offset_of(name));
+                .name(&unquoted(&text), lines.offset_of(name));
         }
         Ok(())
     })

@@ -6,11 +6,14 @@ use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use flate2::{Compression, write::GzEncoder};
+
 use super::draft::Draft;
 use super::replace::{Target, replace};
 use super::terminal::guarded;
 use crate::mlf::cause::Cause;
 use crate::mlf::error::Error;
+use crate::mlf::key::has_extension;
 
 /// Where a result goes.
 pub enum Output<'a> {
@@ -22,7 +25,7 @@ pub enum Output<'a> {
     ///
     /// A file appears whole or not at all, so it may be one of the inputs. One that exists keeps its
     /// owner, its mode and the symbolic links to it, or else is refused. A device, a pipe or
-    /// `/dev/stdout` is written to, and never replaced.
+    /// `/dev/stdout` is written to, and never replaced. A file named `*.gz` is zipped.
     Path(&'a Path),
 }
 
@@ -50,10 +53,16 @@ impl Output<'_> {
             Target::File(file) => {
                 let mut draft = Draft::new(file.folder());
                 let (result, is_worth_it) = write(&mut draft)?;
-                let whole = 0..draft.len();
-                if !is_worth_it || whole.is_empty() {
+                if !is_worth_it || draft.len() == 0 {
                     return Err(Error::from(Cause::NothingToWrite).in_file(path));
                 }
+                if has_extension(path.as_os_str().as_encoded_bytes(), &["gz"]) {
+                    let mut zipped =
+                        GzEncoder::new(Draft::new(file.folder()), Compression::default());
+                    draft.copy(0..draft.len(), &mut zipped)?;
+                    draft = zipped.finish()?;
+                }
+                let whole = 0..draft.len();
                 replace(&mut draft, vec![(file, whole)]).map(|()| result)
             }
         };

@@ -1,6 +1,7 @@
 //! What a file's times count, and what they come to in ticks.
 
 use crate::mlf::cause::Cause;
+use crate::mlf::key::has_extension;
 use crate::mlf::options::{ReadOptions, TICKS_PER_SECOND, TimeUnit};
 
 /// No label is meant to last less than 2 ms, so times that would make it so are not ticks.
@@ -70,13 +71,28 @@ pub struct Evidence {
     length: f64,
     latest: f64,
     has_fractions: bool,
+    /// TIMIT's files count samples. A long word would pass for ticks, and `3050.0` for seconds.
+    is_timit: bool,
 }
 
 impl Evidence {
+    /// For a plain label file of this name.
+    pub fn for_file(name: &[u8]) -> Self {
+        Self {
+            is_timit: has_extension(name, &["phn", "wrd"]),
+            ..Self::default()
+        }
+    }
+
+    pub fn may_be_frames(&self) -> bool {
+        !self.is_timit
+    }
+
     /// Notes how a time is written.
     pub fn add_spelling(&mut self, text: &[u8], time: f64) {
         let has = |a, b| memchr::memchr2(a, b, text).is_some();
-        self.has_fractions |= time.fract() != 0.0 || has(b'.', b',') && !has(b'e', b'E');
+        let has_point = has(b'.', b',') && !has(b'e', b'E');
+        self.has_fractions |= time.fract() != 0.0 || has_point && !self.is_timit;
     }
 
     pub fn add_label(&mut self, start: Option<f64>, end: Option<f64>) {
@@ -95,8 +111,8 @@ impl Evidence {
         };
         match (average < SHORTEST_TICKS, self.has_fractions) {
             (true, true) => Unit::Shown(TimeUnit::Seconds),
-            (true, false) => Unit::Unknown,
-            (false, _) => Unit::Shown(TimeUnit::Ticks),
+            (false, _) if !self.is_timit => Unit::Shown(TimeUnit::Ticks),
+            _ => Unit::Unknown,
         }
     }
 }

@@ -46,6 +46,8 @@ pub struct Head {
     /// The channel of an entry from CTM, or else nothing, and how much of its key is the recording's.
     pub channel: Vec<u8>,
     pub recording_length: usize,
+    /// The tier of each level, if it is from a TextGrid and none was chosen.
+    pub tiers: Vec<Vec<u8>>,
     /// Its first line's number, or 0 if it has none, and that line's text if it was kept.
     pub line: u64,
     pub text: Vec<u8>,

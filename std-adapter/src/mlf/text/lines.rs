@@ -20,6 +20,8 @@ const READ_SIZE: usize = 128 << 10;
 /// Only this much of the buffer is cleared at first, since a corpus may be a million files of a few lines each.
 const FIRST_READ_SIZE: usize = 4 << 10;
 
+const DOS_END_OF_FILE: &[u8] = b"\x1a";
+
 /// What an input starts with, besides its text.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum ByteOrderMark {
@@ -163,8 +165,9 @@ impl<R: Read> Lines<R> {
                 }
                 Some(Stop::Nul) => return Err(self.fatal(Cause::NotText, length)),
                 _ => {
-                    (self.end, self.next) = (end, end);
-                    return Ok(length > 0);
+                    let has_mark = self.buffer[self.start..end].ends_with(DOS_END_OF_FILE);
+                    (self.end, self.next) = (end - usize::from(has_mark), end);
+                    return Ok(self.end > self.start);
                 }
             }
         }

@@ -34,6 +34,8 @@ pub struct Walk<'a> {
     faults: Vec<Fault>,
     /// The frames of each accepted entry, by the line that the script file has for it.
     scripted: HashMap<u64, Option<u32>, RandomState>,
+    /// The level that each tier was first met at.
+    tier_levels: HashMap<Vec<u8>, usize, RandomState>,
     /// How many files have been begun.
     files: usize,
     /// For saying why nothing was taken.
@@ -76,6 +78,7 @@ impl<'a> Walk<'a> {
             held: Held::default(),
             faults: Vec::new(),
             scripted: HashMap::default(),
+            tier_levels: HashMap::default(),
             files: 0,
             first_path: None,
             first_key: None,
@@ -153,6 +156,9 @@ impl<'a> Walk<'a> {
         let entry = self.context(reader);
         self.open.is_wanted = self.selects(entry.key) && visitor.begin(entry, &mut self.faults);
         self.open.is_binary = reader.format() == Some(Format::CntkBinary);
+        if self.open.is_wanted && !entry.head.tiers.is_empty() {
+            self.keep_levels(&entry.head.tiers);
+        }
         self.held.clear();
         let level = self.selection.level.unwrap_or(0);
         let terminated = loop {
@@ -204,6 +210,17 @@ impl<'a> Walk<'a> {
             path: &source.name.path,
             clock: &source.clock,
         }
+    }
+
+    /// An empty tier, or words of one phone each, must not put one file's words among the phones.
+    fn keep_levels(&mut self, tiers: &[Vec<u8>]) {
+        let level_of = |name| tiers.iter().position(|it| it == name).unwrap_or(0);
+        let moved = tiers.iter().find(|&name| {
+            let level = level_of(name);
+            *self.tier_levels.entry_ref(name).or_insert(level) != level
+        });
+        let fault = moved.map(|name| Cause::TierChangesLevel(printable(name)).at(Place::Entry));
+        self.faults.extend(fault);
     }
 
     fn selects(&mut self, key: &[u8]) -> bool {

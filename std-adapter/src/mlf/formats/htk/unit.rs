@@ -5,7 +5,7 @@ use std::io::Read;
 use super::syntax::{HEADER, Inside};
 use crate::mlf::cause::Cause;
 use crate::mlf::error::Error;
-use crate::mlf::key::{extension, has_extension};
+use crate::mlf::key::extension;
 use crate::mlf::options::TimeUnit;
 use crate::mlf::stream::clock::{Evidence, Unit, is_frame_number};
 use crate::mlf::stream::event::Origin;
@@ -37,8 +37,12 @@ pub fn settle<R: Read>(source: &mut Source<R>, offset: usize) -> Result<(), Erro
 fn survey<R: Read>(source: &mut Source<R>, mut offset: usize) -> Result<Unit, Error> {
     let Source { lines, head, .. } = source;
     let (extension, far_enough) = (extension(&head.pattern), lines.position(0) + BYTES);
-    let (mut evidence, mut in_entry, mut in_first_entry) = (Evidence::default(), true, true);
-    let mut has_frame_numbers = true;
+    let mut evidence = match head.origin {
+        Origin::File => Evidence::for_file(&head.pattern),
+        _ => Evidence::default(),
+    };
+    let (mut in_entry, mut in_first_entry) = (true, true);
+    let mut has_frame_numbers = evidence.may_be_frames();
     while evidence.timed < LABELS && lines.position(0) < far_enough {
         let text = &lines.text()[offset..];
         let kind = Inside::of(text, extension);
@@ -68,12 +72,9 @@ fn survey<R: Read>(source: &mut Source<R>, mut offset: usize) -> Result<Unit, Er
             _ => break,
         }
     }
-    // TIMIT's files count samples, and a long word in them would pass for ticks.
-    let is_timit = head.origin == Origin::File && has_extension(&head.pattern, &["phn", "wrd"]);
-    Ok(match evidence.unit() {
-        _ if has_frame_numbers && !is_timit => Unit::Shown(TimeUnit::Frames),
-        Unit::Shown(TimeUnit::Ticks) if is_timit => Unit::Unknown,
-        unit => unit,
+    Ok(match has_frame_numbers {
+        true => Unit::Shown(TimeUnit::Frames),
+        false => evidence.unit(),
     })
 }
 

@@ -14,9 +14,9 @@ use crate::mlf::stream::source::Source;
 pub fn read<R: Read>(source: &mut Source<R>, chosen: Option<&[u8]>) -> Result<Gathered, Error> {
     source.head = source.file_head();
     let tiers = read_tiers(&mut Tokens::new(source), chosen)?;
-    let tape =
-        select(tiers, chosen).map_err(|cause| Error::from(cause).in_file(&source.name.path))?;
     let mut head = std::mem::take(&mut source.head);
+    let tape = select(tiers, chosen, &mut head.tiers)
+        .map_err(|cause| Error::from(cause).in_file(&source.name.path))?;
     // It is under this name that HTK would look for the labels.
     head.pattern
         .truncate(head.pattern.len() - extension(&head.pattern).len());

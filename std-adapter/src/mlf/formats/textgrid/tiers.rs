@@ -17,8 +17,13 @@ pub struct Tier {
     pub labels: usize,
 }
 
-/// The labels of the `chosen` tier, or else of all that have any, as levels.
-pub fn select(mut tiers: Vec<Tier>, chosen: Option<&[u8]>) -> Result<Tape, Cause> {
+/// The labels of the `chosen` tier, or else of all that have any, as levels, whose
+/// tiers' names go to `levels`.
+pub fn select(
+    mut tiers: Vec<Tier>,
+    chosen: Option<&[u8]>,
+    levels: &mut Vec<Vec<u8>>,
+) -> Result<Tape, Cause> {
     if let Some(name) = chosen {
         let mut named = (0..tiers.len()).filter(|&index| tiers[index].name == name);
         return match (named.next(), named.next()) {
@@ -30,14 +35,15 @@ pub fn select(mut tiers: Vec<Tier>, chosen: Option<&[u8]>) -> Result<Tape, Cause
         };
     }
     tiers.retain(|tier| tier.labels > 0);
-    if tiers.len() < 2 {
-        return Ok(tiers.pop().unwrap_or_default().tape);
-    }
-    let names = list(&tiers);
     // Where every word is one phone, only the names can keep a corpus's levels in one order.
     let is_phones = |tier: &Tier| tier.name.to_ascii_lowercase().contains_str("phon");
-    tiers.sort_by_cached_key(|tier| Reverse((tier.labels, is_phones(tier))));
-    nest(&tiers).ok_or(Cause::SeveralTiers(names))
+    let mut order: Vec<_> = tiers.iter().collect();
+    order.sort_by_cached_key(|tier| Reverse((tier.labels, is_phones(tier))));
+    levels.extend(order.iter().map(|tier| tier.name.clone()));
+    match order.len() {
+        0 | 1 => Ok(tiers.pop().unwrap_or_default().tape),
+        _ => nest(&order).ok_or_else(|| Cause::SeveralTiers(list(&tiers))),
+    }
 }
 
 fn list(tiers: &[Tier]) -> String {
@@ -61,7 +67,7 @@ enum Progress {
 }
 
 /// The tiers as levels, if each label starts and ends where labels of the tier below it do.
-fn nest(tiers: &[Tier]) -> Option<Tape> {
+fn nest(tiers: &[&Tier]) -> Option<Tape> {
     let (lowest, higher) = tiers.split_first()?;
     let mut higher: Vec<_> = (higher.iter())
         .map(|tier| (tier.tape.labels().peekable(), Progress::Between))
