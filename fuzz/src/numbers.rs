@@ -5,7 +5,7 @@ use logitkit::Xoshiro256PlusPlus;
 use logitkit::rand_core::{Rng, SeedableRng};
 
 /// Several of the blocks that a long row is taken in.
-const LONGEST_ROW: usize = 20_000;
+pub const LONGEST_ROW: usize = 20_000;
 
 const SPECIALS: [f64; 10] = [
     f64::NEG_INFINITY,

@@ -1,6 +1,6 @@
 //! Seeded scores.
 
-use rand_core::{Rng, SeedableRng};
+use logitkit_core::rand_core::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::oracle::Precision;

@@ -5,18 +5,21 @@
 
 #![expect(unsafe_code, reason = "it maps its own memory")]
 
+use logitkit_core::half::{bf16, f16};
 use logitkit_core::rand_core::SeedableRng;
 use logitkit_core::{
-    AliasTable, Backend, DistinctTable, SamplingOptions, Score, Weight, distinct_storage_len,
+    AliasTable, Backend, DistinctTable, Rows, SamplingOptions, Score, Weight, distinct_storage_len,
     logit_scratch_len,
 };
 use rand_xoshiro::Xoshiro256PlusPlus;
-use region::{Allocation, Protection};
+use region::{Allocation, ProtectGuard, Protection};
 
 use crate::inputs::{from_fn, sprinkled, uniform, words};
+use crate::layouts::{Layout, Storage};
+use crate::options::{labels, stored};
 use crate::oracle::Precision;
 
-crate::for_both_floats!(one_row, long_rows, matrices, top_k);
+crate::for_both_floats!(one_row, long_rows, matrices, top_k, options, pairs);
 
 /// More than any buffer here needs, and a whole number of pages of any size.
 const ROOM: usize = 1 << 26;
@@ -57,18 +60,43 @@ impl Fenced {
             std::slice::from_raw_parts_mut(start, values.len())
         }
     }
-}
 
-/// Runs `test` with room for three buffers: at their starts, at their ends, and mixed, since a
-/// kernel may align its pass to one buffer only.
-fn at_each_edge(mut test: impl FnMut(&mut [Fenced; 3])) {
-    use Edge::{End, Start};
-    for edges in [[Start; 3], [End; 3], [Start, End, End], [End, Start, Start]] {
-        test(&mut edges.map(Fenced::new));
+    /// Like `hold`, and each whole page between two rows is forbidden while the guards last.
+    fn hold_rows<T: Copy>(
+        &mut self,
+        values: &[T],
+        layout: Layout,
+    ) -> (&mut [T], Vec<ProtectGuard>) {
+        let (held, page) = (self.hold(values), region::page::size());
+        let forbid = |row: &[T]| {
+            let gap = row[layout.width()..].as_ptr_range();
+            let start = gap.start.map_addr(|start| start.next_multiple_of(page));
+            let len = gap.end.addr().saturating_sub(start.addr()) / page * page;
+            // SAFETY: the pages are ours, and only a fault in a kernel would touch them.
+            (len > 0).then(|| {
+                unsafe { region::protect_with_handle(start, len, Protection::NONE) }.unwrap()
+            })
+        };
+        let guards = held
+            .chunks(layout.width() + layout.gap)
+            .filter_map(forbid)
+            .collect();
+        (held, guards)
     }
 }
 
-fn on_each_back_end(mut test: impl FnMut(Backend, &mut [Fenced; 3])) {
+/// Runs `test` with room for several buffers: at their starts, at their ends, and mixed, since a
+/// kernel may align its pass to one buffer only.
+fn at_each_edge<const N: usize>(mut test: impl FnMut(&mut [Fenced; N])) {
+    use Edge::{End, Start};
+    for (first, others) in [(Start, Start), (End, End), (Start, End), (End, Start)] {
+        test(&mut std::array::from_fn(|room| {
+            Fenced::new(if room == 0 { first } else { others })
+        }));
+    }
+}
+
+fn on_each_back_end<const N: usize>(mut test: impl FnMut(Backend, &mut [Fenced; N])) {
     at_each_edge(|rooms| Backend::available().for_each(|backend| test(backend, rooms)));
 }
 
@@ -185,6 +213,158 @@ fn top_k<T: Precision>() {
                 let count = backend.top_k(a.hold(&row), b.hold(&vec![0; k]));
                 assert_eq!(count, k.min(row.len()));
             }
+        }
+    });
+}
+
+/// Rows that all start at a page's edge if the first does, and likewise end at one.
+fn pages_apart([rows, width]: [usize; 2]) -> Layout {
+    let page = region::page::size();
+    Layout {
+        gap: width.next_multiple_of(page) + page - width,
+        ..Layout::of([rows, width, 1])
+    }
+}
+
+/// Each option alone and some together, on rows that are staged many at once, singly and in parts.
+fn layouts() -> Vec<Layout> {
+    let mut layouts = Vec::new();
+    for width in (1..=18).chain([31, 33, 63, 65, 129, 513, 1025, 4099]) {
+        let rows = if width < 200 { 18 } else { 3 };
+        let (plain, queries) = (
+            Layout::of([rows, width, 1]),
+            if width < 3 { width } else { 3 },
+        );
+        for layout in [
+            plain,
+            Layout { gap: 1, ..plain },
+            pages_apart([rows, width]),
+        ] {
+            let options = [(0, 1), (1, 1), (rows, 1), (0, queries), (3, queries)];
+            layouts.extend(options.map(|(bias_rows, queries)| Layout {
+                bias_rows,
+                queries,
+                ..layout
+            }));
+        }
+        layouts.extend([1, 16, 35].map(|rows| Layout::of([rows, width, 1])));
+        layouts.push(Layout {
+            queries: width.min(65),
+            ..Layout::of([width.min(65), width, 1])
+        });
+    }
+    let small = [1, 2, 3, 4, 5, 8, 17]
+        .into_iter()
+        .flat_map(|width| [2, 3, 4, 5, 8, 15, 16, 17, 49].map(|inner| [3, width, inner]));
+    for dims in small.chain([[301, 7, 2], [1, 3, 1501], [1, 301, 19], [1, 4099, 3]]) {
+        layouts.extend([0, 1, dims[2]].map(|bias_rows| Layout {
+            bias_rows,
+            ..Layout::of(dims)
+        }));
+    }
+    layouts
+}
+
+#[test]
+fn the_byte_past_each_row_is_forbidden() {
+    let layout = pages_apart([3, 5]);
+    for (edge, bytes) in [(Edge::Start, [0, -1]), (Edge::End, [4, 5])] {
+        let mut room = Fenced::new(edge);
+        let (held, _guards) = room.hold_rows(&vec![0_u8; layout.len()], layout);
+        for row in held.chunks(layout.width() + layout.gap) {
+            let found = bytes.map(|byte| {
+                region::query(row.as_ptr().wrapping_offset(byte))
+                    .unwrap()
+                    .protection()
+            });
+            assert_eq!(found, [Protection::READ_WRITE, Protection::NONE]);
+        }
+    }
+}
+
+fn options<T: Storage>() {
+    at_each_edge(|[a, b, c, d, e]| {
+        for layout in layouts() {
+            let (len, width) = (layout.len(), layout.width());
+            let bias = &*c.hold(&stored::<T>(uniform(layout.bias_rows * width, 3.0)));
+            let labels = &*d.hold(&labels(layout));
+            for values in [uniform(len, 8.0), sprinkled(len, 20)].map(stored::<T>) {
+                let (scores, _gaps) = a.hold_rows(&values, layout);
+                for backend in Backend::available() {
+                    let rows = layout.describe(bias, backend);
+                    picks(rows, layout, scores, labels, e);
+                    let sums = e.hold(&vec![T::Sum::default(); layout.rows()]);
+                    rows.logsumexp(scores, sums).unwrap();
+                    rows.cross_entropy(scores, labels, sums).unwrap();
+                    {
+                        let (wide, _gaps) = b.hold_rows(&vec![T::Sum::default(); len], layout);
+                        rows.softmax_into(scores, wide).unwrap();
+                        rows.log_softmax_into(scores, wide).unwrap();
+                        rows.cross_entropy_with_gradient(scores, labels, sums, wide)
+                            .unwrap();
+                    }
+                    let (output, _gaps) = b.hold_rows(&values, layout);
+                    rows.log_softmax(output).unwrap();
+                    rows.softmax(output).unwrap();
+                    rows.softmax_into::<T, T>(scores, output).unwrap();
+                    rows.log_softmax_into::<T, T>(scores, output).unwrap();
+                    rows.cross_entropy_with_gradient::<T, T>(scores, labels, sums, output)
+                        .unwrap();
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn options_on_half_floats() {
+    options::<f16>();
+    options::<bf16>();
+}
+
+fn picks<T: Score>(rows: Rows, layout: Layout, scores: &[T], labels: &[u32], room: &mut Fenced) {
+    let indices = room.hold(&vec![0; layout.rows()]);
+    rows.argmax(scores, indices).unwrap();
+    rows.argmin(scores, indices).unwrap();
+    rows.rank_of(scores, labels, indices).unwrap();
+    for k in [2, 5, 40].map(|k| layout.width().min(k)) {
+        rows.top_k(scores, k, room.hold(&vec![0; k * layout.rows()]))
+            .unwrap();
+    }
+}
+
+fn integer_picks<T: Score>(score: fn(u64) -> T) {
+    at_each_edge(|[a, b, c]| {
+        for layout in layouts().into_iter().filter(|layout| layout.bias_rows == 0) {
+            let values: Vec<T> = words(1).take(layout.len()).map(score).collect();
+            let ((scores, _gaps), labels) = (a.hold_rows(&values, layout), b.hold(&labels(layout)));
+            for backend in Backend::available() {
+                picks(
+                    layout.describe::<f32>(&[], backend),
+                    layout,
+                    scores,
+                    labels,
+                    c,
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn options_on_integers() {
+    integer_picks(|word| word as i8);
+    integer_picks(|word| word as u8);
+    integer_picks(|word| word as i16);
+    integer_picks(|word| word as i32);
+}
+
+fn pairs<T: Precision>() {
+    on_each_back_end(|backend, [a, b, c]| {
+        for row in lengths().flat_map(rows_of::<T>) {
+            backend
+                .logaddexp_into(a.hold(&row), b.hold(&row), c.hold(&row))
+                .unwrap();
         }
     });
 }
