@@ -25,6 +25,7 @@ pub use sampling::{AliasSampler, DistinctSampler, LogitSampler};
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/scores.md")]
 #[doc = include_str!("../../docs/sampling.md")]
+#[doc = include_str!("../../docs/recipes.md")]
 #[doc = include_str!("../../docs/label-files.md")]
 #[doc = include_str!("../../docs/label-formats.md")]
 struct Manual;
