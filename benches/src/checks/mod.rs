@@ -15,6 +15,8 @@ pub(crate) mod sampling_oracle;
 mod scores;
 
 pub use frequencies::Frequencies;
-pub use kernel_oracle::Precision;
+pub use kernel_oracle::{Oracle, Precision};
 pub use sampling::{alias_table, alias_table_from_logits, logit_draws};
-pub use scores::{Check, extreme, log_softmax, logsumexp, quantized_softmax, softmax, top_k};
+pub use scores::{
+    Check, extreme, log_softmax, logaddexp, logsumexp, quantized_softmax, rank, softmax, top_k,
+};

@@ -42,6 +42,17 @@ pub fn logsumexp<T: Precision>(row: &[T]) -> Check<T> {
     })
 }
 
+/// Of each score in a row's first half, and that in the same place of its second.
+pub fn logaddexp<T: Precision>(row: &[T]) -> Check<T> {
+    let row = row.to_vec();
+    Box::new(move |role, name, found| {
+        let (a, b) = row.split_at(row.len() / 2);
+        for (index, &found) in found.iter().enumerate() {
+            logsumexp(&[a[index], b[index]])(role, name, &[found]);
+        }
+    })
+}
+
 /// What to expect of a peer, which adds up its terms with no compensation.
 struct PlainSum {
     /// The row's log-softmax by our `f64` kernel, which shares nothing with any peer.
@@ -126,6 +137,11 @@ pub fn quantized_softmax(row: &[i8], scale: f32) -> Check<i8> {
 pub fn extreme<T: PartialOrd>(row: &[T], wanted: Ordering) -> Check<usize> {
     let right = first_best(row, wanted).unwrap();
     Box::new(move |_, name, found| assert_eq!(found, [right], "{name} picks the wrong score"))
+}
+
+pub fn rank<T: Precision>(row: &[T], label: usize) -> Check<usize> {
+    let right = ranking(row).iter().position(|&index| index == label);
+    Box::new(move |_, name, found| assert_eq!(Some(found[0]), right, "{name} gives the wrong rank"))
 }
 
 /// Ours must rank ties by index. A peer may leave them in any order.

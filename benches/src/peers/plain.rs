@@ -55,3 +55,23 @@ pub fn first_best<T: Copy>(row: &[T], beats: impl Fn(T, T) -> bool) -> usize {
     }
     place
 }
+
+pub fn logaddexp<T: Float>(a: T, b: T) -> T {
+    a.max(b) + (-(a - b).abs()).exp().ln_1p()
+}
+
+/// Inserts each score that beats the worst of the best so far. It takes no care over NaN.
+pub fn top_k<T: Float>(row: &[T], best: &mut [usize]) {
+    let last = best.len() - 1;
+    for (index, &score) in row.iter().enumerate() {
+        if index > last && score <= row[best[last]] {
+            continue;
+        }
+        let mut place = index.min(last);
+        while place > 0 && score > row[best[place - 1]] {
+            best[place] = best[place - 1];
+            place -= 1;
+        }
+        best[place] = index;
+    }
+}

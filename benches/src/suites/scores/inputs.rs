@@ -51,6 +51,11 @@ impl Spread {
     pub const HARD: [Self; 3] = [Self::Masked, Self::Wide, Self::Ascending];
 }
 
+/// So many scores of [`Spread::Ordinary`].
+pub fn ordinary(len: usize) -> impl Iterator<Item = f32> {
+    Input::row(len).scores().into_iter().take(len)
+}
+
 /// Rows of scores, and whether one call takes them all.
 #[derive(Clone, Copy)]
 pub struct Input {

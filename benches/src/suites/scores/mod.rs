@@ -2,6 +2,8 @@
 
 mod field;
 mod inputs;
+mod labelled;
+mod options;
 mod quantized;
 mod rules;
 mod select;
@@ -14,4 +16,6 @@ pub fn run(runner: &mut dyn Runner, setup: Setup) {
     quantized::run(runner, setup.backend);
     select::run(runner, setup);
     rules::run(runner, setup.backend);
+    options::run(runner, setup.backend);
+    labelled::run(runner, setup.backend);
 }

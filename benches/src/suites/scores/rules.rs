@@ -13,7 +13,7 @@ use super::softmax::{our_log_softmax, our_logsumexp, our_softmax};
 use crate::{Case, Contender, Role, Runner, checks};
 
 /// Builds a case whose only contender is ours.
-type Build = fn(Backend, Input) -> Case<'static>;
+pub type Build = fn(Backend, Input) -> Case<'static>;
 
 pub fn run(runner: &mut dyn Runner, backend: Backend) {
     let mut rule = |name: &str, at_most: f64, ours: (Build, Input), yardstick: (Build, Input)| {
@@ -124,7 +124,7 @@ fn softmax_at_temperature(backend: Backend, input: Input) -> Case<'static> {
     field.case
 }
 
-fn duel(at_most: f64, ours: Case<'static>, yardstick: Case<'static>) -> Case<'static> {
+pub fn duel(at_most: f64, ours: Case<'static>, yardstick: Case<'static>) -> Case<'static> {
     let mut duel = Case::new(ours.items, Some(at_most.recip()));
     duel.contenders = ours.contenders;
     for Contender { run, .. } in yardstick.contenders {

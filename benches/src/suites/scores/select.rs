@@ -3,7 +3,7 @@
 use std::any::type_name;
 use std::cmp::Ordering::{Greater, Less};
 
-use logitkit::{Backend, Score, order};
+use logitkit::{Backend, Rows, Score, order};
 
 use super::field::{Entry, Field, OURS, PLAIN};
 use super::inputs::{Float, Generated, Input, Spread};
@@ -76,6 +76,14 @@ pub fn run(runner: &mut dyn Runner, setup: Setup) {
             &mut || top_k::<f32>(setup, input, k),
         );
     }
+    for (k, width) in [(2, 8), (5, 10), (8, 64), (5, 100), (5, 1000), (40, 50_257)] {
+        let input = Input::matrix(width);
+        runner.case(
+            &format!("top_k f32, k = {k}"),
+            &input.to_string(),
+            &mut || top_k::<f32>(setup, input, k),
+        );
+    }
     runner.case("top_k f64, k = 40", "one row of 50000", &mut || {
         top_k::<f64>(setup, Input::row(50_000), 40)
     });
@@ -118,19 +126,30 @@ fn extremes<T: Score + Generated + Argminmax>(runner: &mut dyn Runner, setup: Se
     });
 }
 
-fn argmax<T: Score + Generated + Argminmax>(
-    setup: Setup,
+pub fn our_argmax<T: Score + Generated>(
+    backend: Backend,
     input: Input,
     target: Option<f64>,
 ) -> Field<T, usize> {
     let mut field = Field::new(input, target, |row: &[T]| checks::extreme(row, Greater));
-    let (backend, search) = (setup.backend, T::for_max(setup.instructions));
     field.reading(OURS, 1, move |all, span, indices| match input.matrix {
         true => backend
             .rows_argmax(&all[span], input.width, indices)
             .unwrap(),
         false => indices[0] = backend.argmax(&all[span]).unwrap(),
     });
+    field
+}
+
+fn argmax<T: Score + Generated + Argminmax>(
+    setup: Setup,
+    input: Input,
+    target: Option<f64>,
+) -> Field<T, usize> {
+    let (mut field, search) = (
+        our_argmax(setup.backend, input, target),
+        T::for_max(setup.instructions),
+    );
     field.reading(ARGMINMAX, 1, move |all, row, index| {
         index[0] = search(&all[row])
     });
@@ -161,8 +180,10 @@ pub fn our_top_k<T: Float>(backend: Backend, input: Input, k: usize) -> Field<T,
     let mut field = Field::new(input, never_slower(input.width), |row| {
         checks::top_k(row, k)
     });
-    field.reading(OURS, k, move |all, row, indices| {
-        _ = backend.top_k(&all[row], indices)
+    let rows = Rows::of(input.width).backend(backend);
+    field.reading(OURS, k, move |all, span, indices| match input.matrix {
+        true => rows.top_k(&all[span], k, indices).unwrap(),
+        false => _ = backend.top_k(&all[span], indices),
     });
     field
 }
@@ -173,6 +194,11 @@ fn top_k<T: Float + Ranked>(setup: Setup, input: Input, k: usize) -> Case<'stati
     field.reading(SELECT, k, move |all, row, indices| {
         peers::select_top_k(&all[row], &mut pairs, indices)
     });
+    if input.matrix {
+        field.reading(PLAIN, k, |all, row, indices| {
+            plain::top_k(&all[row], indices)
+        });
+    }
     field.reading(HEAP, k, move |all, row, indices| {
         peers::heap_top_k(setup.instructions, &all[row], k, &mut keys);
         for (index, &key) in indices.iter_mut().zip(&keys) {

@@ -54,6 +54,15 @@ pub fn run(runner: &mut dyn Runner, setup: Setup) {
         ],
         Input::shapes(&[4, 10, 33, 100], &lengths),
     );
+    for len in [4, 30, 1000, 100_000] {
+        let pairs = format!("{len} pairs");
+        runner.case("logaddexp_into f32", &pairs, &mut || {
+            logaddexp::<f32>(setup.backend, len)
+        });
+        runner.case("logaddexp_into f64", &pairs, &mut || {
+            logaddexp::<f64>(setup.backend, len)
+        });
+    }
 }
 
 fn softmax_target(input: Input) -> Option<f64> {
@@ -172,4 +181,20 @@ fn logsumexp_f32(setup: Setup, input: Input) -> Case<'static> {
         });
     }
     field.finish()
+}
+
+fn logaddexp<T: Float>(backend: Backend, len: usize) -> Case<'static> {
+    let mut field = Field::<T>::new(Input::row(2 * len), never_slower(len), checks::logaddexp);
+    field.reading(OURS, len, move |all, row, sums| {
+        let (a, b) = all[row].split_at(len);
+        backend.logaddexp_into(a, b, sums).unwrap()
+    });
+    field.reading(PLAIN, len, move |all, row, sums| {
+        let (a, b) = all[row].split_at(len);
+        for ((sum, &a), &b) in sums.iter_mut().zip(a).zip(b) {
+            *sum = plain::logaddexp(a, b);
+        }
+    });
+    field.case.items /= 2;
+    field.case
 }
