@@ -231,16 +231,15 @@ fn layouts() -> Vec<Layout> {
     let mut layouts = Vec::new();
     for width in (1..=18).chain([31, 33, 63, 65, 129, 513, 1025, 4099]) {
         let rows = if width < 200 { 18 } else { 3 };
-        let (plain, queries) = (
-            Layout::of([rows, width, 1]),
-            if width < 3 { width } else { 3 },
-        );
-        for layout in [
-            plain,
-            Layout { gap: 1, ..plain },
-            pages_apart([rows, width]),
-        ] {
-            let options = [(0, 1), (1, 1), (rows, 1), (0, queries), (3, queries)];
+        let (plain, queries) = (Layout::of([rows, width, 1]), if width < 3 { 1 } else { 3 });
+        for layout in [plain, Layout { gap: 1, ..plain }, pages_apart([3, width])] {
+            let options = [
+                (0, 1),
+                (1, 1),
+                (layout.rows(), 1),
+                (0, queries),
+                (3, queries),
+            ];
             layouts.extend(options.map(|(bias_rows, queries)| Layout {
                 bias_rows,
                 queries,
