@@ -96,6 +96,13 @@ pub fn any_axis<T: Storage>() {
     }
 }
 
+#[test]
+fn a_long_ignored_row_of_a_strided_axis() {
+    for labels in [[u32::MAX, 3], [3, u32::MAX]] {
+        Layout::of([1, 5533, 2]).check::<f64>(&uniform(2 * 5533, 6.0), &[], &labels);
+    }
+}
+
 pub fn strides_and_biases<T: Storage>() {
     for [rows, width] in [[6, 1], [42, 3], [660, 10], [48, 100], [6, 1500], [3, 5000]] {
         for (gap, bias_rows) in [(3, 0), (0, 1), (0, 3), (5, 3), (0, rows)] {

@@ -72,8 +72,8 @@ impl Fenced {
             let gap = row[layout.width()..].as_ptr_range();
             let start = gap.start.map_addr(|start| start.next_multiple_of(page));
             let len = gap.end.addr().saturating_sub(start.addr()) / page * page;
-            // SAFETY: the pages are ours, and only a fault in a kernel would touch them.
             (len > 0).then(|| {
+                // SAFETY: the pages are ours, and only a fault in a kernel would touch them.
                 unsafe { region::protect_with_handle(start, len, Protection::NONE) }.unwrap()
             })
         };
