@@ -28,4 +28,5 @@ pub use sampling::{AliasSampler, DistinctSampler, LogitSampler};
 #[doc = include_str!("../../docs/recipes.md")]
 #[doc = include_str!("../../docs/label-files.md")]
 #[doc = include_str!("../../docs/label-formats.md")]
+#[doc = include_str!("../../docs/scoring.md")]
 struct Manual;

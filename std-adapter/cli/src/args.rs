@@ -1,7 +1,7 @@
 //! The command line, and the library options that it stands for.
 
 use std::num::NonZeroU32;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, ValueEnum};
 use logitkit::mlf::{
@@ -11,7 +11,7 @@ use logitkit::mlf::{
 
 use crate::input::side_file;
 
-/// Checks, summarises and converts label files: HTK's, Praat TextGrids, CTM, Audacity's, xlabel
+/// Checks, summarises, converts and scores label files: HTK's, Praat TextGrids, CTM, Audacity's, xlabel
 /// and CNTK's binary form.
 ///
 /// A file may be gzipped, or a folder. A file of `-` is standard input. The exit status is 0 if all is well, 1 for bad input and 2 for
@@ -29,6 +29,8 @@ pub enum Command {
     Frames(FramesArgs),
     /// Write files in another format, pack a folder or unpack into one
     Convert(ConvertArgs),
+    /// Score recognised labels against their references, as HTK's HResults does
+    Score(ScoreArgs),
 }
 
 impl Command {
@@ -39,6 +41,7 @@ impl Command {
             Self::States(args) => &args.reading,
             Self::Frames(args) => &args.reading,
             Self::Convert(args) => &args.reading,
+            Self::Score(args) => &args.reading,
         }
     }
 }
@@ -113,6 +116,34 @@ pub struct ConvertArgs {
     pub reading: Reading,
     #[command(flatten)]
     pub framing: Framing,
+}
+
+#[derive(Args)]
+pub struct ScoreArgs {
+    /// The right labels: a file, or a folder of them
+    pub reference: PathBuf,
+    /// The recogniser's labels: a file, or a folder of them
+    pub recognised: PathBuf,
+    /// Drop this name from both sides. May be repeated
+    #[arg(long, value_name = "NAME")]
+    pub ignore: Vec<String>,
+    /// Read OTHER as NAME on both sides. May be repeated
+    #[arg(long, value_name = "NAME=OTHER", value_parser = two_names)]
+    pub same: Vec<(Vec<u8>, Vec<u8>)>,
+    /// Show each utterance that has an error, aligned with its reference
+    #[arg(long)]
+    pub alignments: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// How many of the commonest confusions to show
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    pub top: usize,
+    /// The state list that names the classes of CNTK's binary form
+    #[arg(long, value_name = "FILE")]
+    pub states: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -248,6 +279,18 @@ fn frame_period(milliseconds: &str) -> Result<NonZeroU32, &'static str> {
         .ok_or("expected a number from 0.0001 to 429496")
 }
 
+fn two_names(text: &str) -> Result<(Vec<u8>, Vec<u8>), &'static str> {
+    text.split_once('=')
+        .filter(|(name, other)| !name.is_empty() && !other.is_empty())
+        .map(|(name, other)| (name.into(), other.into()))
+        .ok_or("expected two names with = between them")
+}
+
+pub fn state_list(path: Option<&Path>, read: ReadOptions) -> Result<Option<StateList>, Error> {
+    path.map(|path| side_file(path, |bytes, name| StateList::read(bytes, name, read)))
+        .transpose()
+}
+
 impl Reading {
     fn time_unit(&self) -> Result<Option<mlf::TimeUnit>, Error> {
         Ok(match (self.time_unit, self.sample_rate) {
@@ -325,12 +368,7 @@ impl Framing {
     /// All the options. The script file and the state list are read here.
     pub fn options(&self, reading: &Reading) -> Result<FrameOptions, Error> {
         let options = reading.options()?;
-        let states = self.states.as_deref().map(|path| {
-            side_file(path, |bytes, name| {
-                StateList::read(bytes, name, options.read)
-            })
-        });
-        let states = states.transpose()?;
+        let states = state_list(self.states.as_deref(), options.read)?;
         let fill_gaps = self.fill_gaps.as_ref().map(|class| {
             let reason = "--fill-gaps takes a class id, or a name from the state list";
             let named = || states.as_ref()?.id(class);

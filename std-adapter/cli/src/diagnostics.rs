@@ -160,7 +160,10 @@ fn help(cause: &Cause) -> Option<&'static str> {
         Cause::ShorterThanFrame => "see --frame-ms, --time-unit and --drop-short",
         Cause::TooManyFrames => "see --frame-ms and --time-unit",
         Cause::SeveralAlternatives => "choose one with --alternative; the first is 0",
-        Cause::RepeatedKey { .. } | Cause::NoKeySelected(_) => {
+        Cause::NoReference(_) => {
+            "entries pair by pattern, key or file name: --key base ignores directories, and --skip-bad leaves this one out"
+        }
+        Cause::RepeatedKey { .. } | Cause::SeveralReferences(_) | Cause::NoKeySelected(_) => {
             "--key sets how a pattern becomes a key"
         }
         _ => return None,

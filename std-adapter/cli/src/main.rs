@@ -1,11 +1,13 @@
-//! The `mlf` command: checks, summarises and converts HTK label files.
+//! The `mlf` command: checks, summarises, converts and scores HTK label files.
 
 mod args;
+mod chart;
 mod check;
 mod convert;
 mod diagnostics;
 mod frames;
 mod input;
+mod score;
 mod stats;
 
 use std::process::ExitCode;
@@ -24,6 +26,7 @@ fn main() -> ExitCode {
         Command::Stats(args) => stats::run(args).map(success),
         Command::States(args) => stats::states(args).map(success),
         Command::Frames(args) => frames::run(args).map(success),
+        Command::Score(args) => score::run(args).map(success),
         Command::Convert(args) => convert::run(args).map(success),
     };
     outcome.unwrap_or_else(|error| {

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use logitkit::mlf::{Error, Output, Stats, printable};
+use logitkit::mlf::{Error, Output, Stats};
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
 use crate::args::{Reading, StatesArgs, StatsArgs};
+use crate::chart::{bars, shown};
 use crate::diagnostics::{tell_report, units};
 use crate::input::label_files;
 
@@ -42,10 +42,7 @@ fn count(files: &[PathBuf], reading: &Reading) -> Result<Stats, Error> {
 pub fn run(args: &StatsArgs) -> Result<(), Error> {
     let stats = count(&args.files, &args.reading)?;
     let row = |(name, count): &(Vec<u8>, u64)| Count {
-        name: match str::from_utf8(name) {
-            Ok(text) if args.json => text.to_owned(),
-            _ => printable(name),
-        },
+        name: shown(name, args.json),
         count: *count,
     };
     let summary = Summary {
@@ -67,7 +64,6 @@ pub fn run(args: &StatsArgs) -> Result<(), Error> {
 }
 
 fn chart(output: &mut dyn Write, summary: &Summary) -> io::Result<()> {
-    const LONGEST_BAR: u64 = 40;
     let Summary {
         entries,
         labels,
@@ -83,22 +79,11 @@ fn chart(output: &mut dyn Write, summary: &Summary) -> io::Result<()> {
     if !summary.units.is_empty() {
         writeln!(output, "times    in {}", summary.units.join(" and "))?;
     }
-    let Some(top) = commonest.first() else {
-        return Ok(());
-    };
-    let name_width = commonest
-        .iter()
-        .map(|row| row.name.width())
-        .max()
-        .unwrap_or(0);
-    let count_width = top.count.to_string().len();
-    writeln!(output)?;
-    for Count { name, count } in commonest {
-        let padding = " ".repeat(name_width - name.width());
-        let bar = "█".repeat((count * LONGEST_BAR).div_ceil(top.count) as usize);
-        writeln!(output, "{name}{padding}  {count:count_width$}  {bar}")?;
+    if !commonest.is_empty() {
+        writeln!(output)?;
     }
-    Ok(())
+    let rows = commonest.iter().map(|row| (row.name.clone(), row.count));
+    bars(output, &rows.collect::<Vec<_>>())
 }
 
 pub fn states(args: &StatesArgs) -> Result<(), Error> {

@@ -781,3 +781,68 @@ fn no_message_has_a_control_character() {
         );
     }
 }
+
+#[test]
+fn a_score_shows_alignments_totals_and_confusions() {
+    let folder = Folder::new();
+    folder.write(
+        "ref.mlf",
+        "\"*/u.lab\"\ngo\nto\n東京\nnow\n.\n\"*/v.lab\"\nno\n.\n",
+    );
+    let recognised = "\"out/u.rec\"\nto\nx\nnow\n\\033c\n.\n";
+    let report = folder.run("score ref.mlf - --alignments", recognised);
+    let expected = [
+        "out/u",
+        "  ref: go to 東京 now *",
+        "  rec: *  to x    now \\033c",
+        "       D     S        I",
+        "",
+        "error rate     75.00%",
+        "correct        50.00%",
+        "accuracy       25.00%",
+        "labels         4",
+        "hits           2",
+        "substitutions  1",
+        "deletions      1",
+        "insertions     1",
+        "sentences      0 of 1 right (0.00%)",
+        "unrecognised   1 reference, not counted above",
+        "",
+        "reference → recognised",
+        &format!("東京 → x  1  {}\n", "█".repeat(40)),
+    ];
+    assert_eq!(report.expect(0, "recognised for: v"), expected.join("\n"));
+
+    let args = "score ref.mlf - --json --alignments --ignore go --same now=\x1bc";
+    assert_eq!(
+        parse(&folder.ok(args, recognised)),
+        json!({
+            "hits": 2, "deletions": 0, "substitutions": 1, "insertions": 1, "labels": 3,
+            "sentences": 1, "sentences_right": 0, "unrecognised": 1,
+            "correct": 2.0 / 3.0, "accuracy": 1.0 / 3.0, "error_rate": 2.0 / 3.0,
+            "confusions": [{"reference": "東京", "recognised": "now", "count": 1}],
+            "alignments": [{
+                "key": "out/u",
+                "reference": ["to", null, "東京", "now"],
+                "recognised": ["to", "x", "now", "now"],
+            }],
+        })
+    );
+}
+
+#[test]
+fn a_long_alignment_wraps_and_a_bad_score_prints_nothing() {
+    let folder = Folder::new();
+    folder.write("u.lab", "word\n".repeat(50));
+    folder.write("u.rec", "ward\n".repeat(50));
+    let report = folder.ok("score u.lab u.rec --alignments --top 0", "");
+    assert_eq!(report.matches(" ward").count(), 50);
+    assert!(report.lines().all(|line| line.len() <= 100));
+    for (args, status, message) in [
+        ("score a.mlf u.rec", 1, "no reference for `u`"),
+        ("score - -", 2, "standard input"),
+        ("score u.lab u.rec --same word", 2, "two names"),
+    ] {
+        assert_eq!(folder.run(args, "").expect(status, message), "");
+    }
+}

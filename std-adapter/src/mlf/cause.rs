@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use logitkit_core::ScoreError;
+
 /// What is wrong. Names are held as [`printable`](super::printable) shows them.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -107,7 +109,7 @@ pub enum Cause {
     SeveralAlternatives,
     /// An entry lacks this alternative.
     NoSuchAlternative(usize),
-    /// Frame labels met a `->` or `=>` directive.
+    /// Frame labels or scoring met a `->` or `=>` directive.
     Directive,
     /// The same key came earlier.
     RepeatedKey {
@@ -164,6 +166,29 @@ pub enum Cause {
     NotIndexable(&'static str),
     /// The file has changed since it was indexed.
     Changed,
+
+    /// The recognised entry with this key has no reference.
+    NoReference(String),
+    /// A recognised entry pairs by key, and several references have this one.
+    SeveralReferences(String),
+    /// An entry and its reference are too long to align.
+    TooLongToAlign {
+        /// The number of reference labels.
+        reference: usize,
+        /// The number of recognised labels.
+        recognised: usize,
+        /// The most that their product may be.
+        limit: u64,
+    },
+    /// The rows to decode do not have a score for each class.
+    WrongWidth {
+        /// The scores in a row.
+        width: usize,
+        /// The number of classes, with the blank.
+        classes: usize,
+    },
+    /// The scores to decode are no matrix.
+    BadScores(ScoreError),
 }
 
 impl Cause {
@@ -325,6 +350,22 @@ impl fmt::Display for Cause {
             Self::NothingToWrite => "no entries to write, so the output is left as it was",
             Self::NotIndexable(what) => &format!("cannot index {what}"),
             Self::Changed => "the file has changed since it was indexed",
+
+            Self::NoReference(key) => &format!("no reference for `{key}`"),
+            Self::SeveralReferences(key) => &format!("several references have the key `{key}`"),
+            Self::TooLongToAlign {
+                reference,
+                recognised,
+                limit,
+            } => &format!(
+                "too long to align: {reference} reference labels times {recognised} recognised is \
+                 above the limit of {} times {0}, so split the utterance",
+                limit.isqrt()
+            ),
+            Self::WrongWidth { width, classes } => {
+                &format!("a row has {width} scores, but there are {classes} classes")
+            }
+            Self::BadScores(error) => return error.fmt(f),
         };
         f.write_str(message)
     }

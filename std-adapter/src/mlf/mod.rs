@@ -9,6 +9,8 @@
 //! | write a label file | [`Writer`] |
 //! | convert between formats | [`Conversion`] |
 //! | count labels, names and seconds | [`Stats`] |
+//! | turn a model's output into labels | [`Decoder`] |
+//! | get an error rate | [`Scoring`], or [`align`] and [`Counts`] for class ids |
 //! | list every fault in a file | [`Checker`] |
 //!
 //! Names, patterns and keys are bytes, since files come in UTF-8, GBK and Latin-1 alike. Times are
@@ -29,6 +31,7 @@ mod pattern;
 mod pattern_index;
 mod printable;
 mod reader;
+mod score;
 mod script;
 mod short_names;
 mod states;
@@ -43,6 +46,7 @@ pub use convert::target::{Conversion, OutputFormat};
 pub use error::{Error, Severity};
 pub use formats::htk::write::Writer;
 pub use frames::chunks::{Chunk, ChunkIndex, Sequence};
+pub use frames::decoder::Decoder;
 pub use frames::labels::FrameLabels;
 pub use frames::loader::FrameLoader;
 pub use frames::options::FrameOptions;
@@ -55,6 +59,10 @@ pub use options::{Format, ReadOptions, TICKS_PER_SECOND, TimeUnit};
 pub use output::destination::Output;
 pub use printable::{printable, printable_path, printable_text};
 pub use reader::Reader;
+pub use score::align::{Edit, MAX_ALIGNMENT_CELLS, align};
+pub use score::counts::Counts;
+pub use score::scorecard::{Alignment, Confusion, Scorecard, Step};
+pub use score::scoring::Scoring;
 pub use script::{Script, ScriptLine};
 pub use states::StateList;
 pub use stats::Stats;

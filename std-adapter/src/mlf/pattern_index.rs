@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
+use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashMap;
@@ -21,18 +22,35 @@ pub struct PatternIndex {
 
 #[derive(Debug, Clone, Default)]
 struct Shelf {
-    ids: HashMap<Vec<u8>, Vec<usize>, RandomState>,
+    /// By the hash of the text alone, which spares a cache miss. A collision only adds candidates.
+    ids: HashMap<u64, Ids, RandomState>,
     lengths: BTreeSet<usize>,
+}
+
+/// Most texts have one pattern, which then needs no allocation.
+#[derive(Debug, Clone)]
+enum Ids {
+    One(usize),
+    Many(Vec<usize>),
 }
 
 impl Shelf {
     fn insert(&mut self, text: &[u8], id: usize) {
-        self.ids.entry_ref(text).or_default().push(id);
+        let add = |ids: &mut Ids| match ids {
+            Ids::One(first) => *ids = Ids::Many(vec![*first, id]),
+            Ids::Many(all) => all.push(id),
+        };
+        let hash = self.ids.hasher().hash_one(text);
+        self.ids.entry(hash).and_modify(add).or_insert(Ids::One(id));
         self.lengths.insert(text.len());
     }
 
     fn get(&self, text: &[u8]) -> &[usize] {
-        self.ids.get(text).map_or(&[], Vec::as_slice)
+        match self.ids.get(&self.ids.hasher().hash_one(text)) {
+            None => &[],
+            Some(Ids::One(id)) => std::slice::from_ref(id),
+            Some(Ids::Many(all)) => all,
+        }
     }
 
     fn lengths_within(&self, text: &[u8]) -> impl Iterator<Item = usize> + use<'_> {

@@ -157,3 +157,14 @@ fn real_files_of_other_tools_read_right() {
         (Some(9e5), Some(78e5), Some(-5035.291504))
     );
 }
+
+#[test]
+#[ignore = "needs LOGITKIT_DATA"]
+fn real_an4_scores_without_error_against_its_binary_form() {
+    let options = an4_options();
+    let [text, binary] = ["an4/glob_0000.mlf", "an4/mlf2.bin"].map(|name| Input::all([data(name)]));
+    let card = Scoring::default().run(text, binary, options.selection());
+    let counts = card.unwrap().counts;
+    let runs: usize = an4().iter().map(|utterance| utterance.runs().len()).sum();
+    assert_eq!((counts.sentences_right, counts.hits), (948, runs as u64));
+}

@@ -5,6 +5,7 @@
 
 mod catalog;
 pub mod chunks;
+pub mod decoder;
 mod framer;
 mod gather;
 pub mod grid;

@@ -1,4 +1,4 @@
-//! The one walk over the stream of labels, under frames, check, stats and convert.
+//! The one walk over the stream of labels, under frames, check, stats, score and convert.
 //!
 //! It selects entries, alternatives and levels, minds the unit and the one-tick rule, and decides
 //! what a fault costs. A [`Visitor`](visitor::Visitor) gets what is left.
