@@ -841,6 +841,7 @@ size_t logitkit_step_scratch_len(size_t logits);
 logitkit_status logitkit_step_check(const struct logitkit_step *step, size_t logits);
 
 // Applies a step's edits and filters to `logits`, which are only read.
+// A failure may have written to the scratch, so it also ends the earlier `survivors`.
 logitkit_status logitkit_survivors_find_f32(const struct logitkit_step *step,
                                             const float *logits,
                                             size_t len,

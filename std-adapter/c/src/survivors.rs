@@ -38,6 +38,7 @@ struct Found {
 }
 
 /// Applies a step's edits and filters to `logits`, which are only read.
+/// A failure may have written to the scratch, so it also ends the earlier `survivors`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn logitkit_survivors_find_f32(
     step: *const Step,
@@ -175,6 +176,7 @@ unsafe fn find<L: TokenLogit>(
 ) -> Status {
     Status::of(|| {
         let (out, logits) = (required(out)?, input(logits, len)?);
+        *out = MaybeUninit::zeroed();
         let (options, edits) = Step::read(step, scratch, scratch_len)?;
         let scratch = output_beside(logits, scratch, scratch_len)?;
         let borrowed = [

@@ -175,6 +175,7 @@ static void serving_step(void) {
   GIVES(OVERLAP, logitkit_survivors_probabilities(&survivors, scratch, 5));
   GIVES(OVERLAP, logitkit_survivors_list(&survivors, tokens, logits, 5, &count));
   GIVES(TOO_SMALL, logitkit_survivors_find_f32(&step, logits, 5, scratch, 14, &survivors));
+  GIVES(NOT_READY, logitkit_survivors_pick(&survivors, 0, &token));
   GIVES(NOT_FOUND, logitkit_step_check(&step, 4));
   GIVES(TOO_SMALL, logitkit_step_check(&step, 33));
   GIVES(BAD_POINTER, logitkit_step_check(NULL, 5));
@@ -188,6 +189,12 @@ static void serving_step(void) {
   OK(logitkit_survivors_find_bf16(&step, halves, 2, scratch, 6, &survivors));
   OK(logitkit_survivors_probabilities(&survivors, numbers, 2));
   NEAR(numbers[1], 1 / (1 + exp(1.0 / 128 - 2)), 1e-6);
+
+  // A confident draw keeps the digits of its log-probability.
+  const float confident[] = {0, -15};
+  OK(logitkit_survivors_find_f32(&step, confident, 2, scratch, 6, &survivors));
+  OK(logitkit_survivors_draw(&survivors, 0, tokens, numbers, 2, &draw));
+  CHECK(draw.token == 0 && fabs(draw.log_probability + log1p(exp(-15))) < 1e-9);
 }
 
 static void draws_with_no_table(void) {
