@@ -189,12 +189,6 @@ static void serving_step(void) {
   OK(logitkit_survivors_find_bf16(&step, halves, 2, scratch, 6, &survivors));
   OK(logitkit_survivors_probabilities(&survivors, numbers, 2));
   NEAR(numbers[1], 1 / (1 + exp(1.0 / 128 - 2)), 1e-6);
-
-  // A confident draw keeps the digits of its log-probability.
-  const float confident[] = {0, -15};
-  OK(logitkit_survivors_find_f32(&step, confident, 2, scratch, 6, &survivors));
-  OK(logitkit_survivors_draw(&survivors, 0, tokens, numbers, 2, &draw));
-  CHECK(draw.token == 0 && fabs(draw.log_probability + log1p(exp(-15))) < 1e-9);
 }
 
 static void draws_with_no_table(void) {

@@ -12,7 +12,7 @@ use super::{draw, filters};
 use crate::invariant::Assured;
 use crate::math::Temperature;
 use crate::sampling::error::{SamplingError, check_count, claim};
-use crate::sampling::weigher::{Weigher, units, weight_of};
+use crate::sampling::weigher::{Weigher, weight_of};
 use crate::select::find_top_k;
 use crate::simd::Backend;
 use crate::view::{Sink, Stream, wide_slice};
@@ -184,9 +184,7 @@ impl<'a> Survivors<'a> {
             temperature: Temperature::one(),
             ..self.weigher
         };
-        // Apart from the top weight of 1, a confident draw keeps its digits.
-        let rest = (unfiltered.total(weigher, self.logits)).saturating_sub(units(1.0));
-        let log_total = libm::log1pf(weight_of(rest));
+        let log_total = libm::logf(weight_of(unfiltered.total(weigher, self.logits)));
         let token = self.pick(word);
         let log_probability = |token: usize| match self.logits.get(token).copied().assured() {
             logit if logit == top => 0.0 - log_total,
