@@ -59,6 +59,8 @@ fn normalize<T: Real>(
     of_piece: fn(Backend, &mut Job<T>, &Tally<T>),
     of_unseen: T,
 ) {
+    // A NaN must not spread to what its row does not see.
+    let has_nan = |row: &[T]| row.last().is_some_and(|result| result.is_nan());
     let room = &mut Room::new();
     let mut stage = Stage::new(view, room);
     for tile in Tile::all(view.shape, ROOM, true) {
@@ -81,10 +83,7 @@ fn normalize<T: Real>(
                     temperature,
                 },
             );
-            // A NaN must not spread to what its row does not see.
-            stage.mask(tile, of_unseen, |row| {
-                row.last().is_some_and(|result| result.is_nan())
-            });
+            stage.mask(tile, of_unseen, has_nan);
             stage.store(io, tile);
         } else {
             let tally = tally(view, &mut stage, io, tile, temperature);
@@ -99,6 +98,7 @@ fn normalize<T: Real>(
                     },
                     &tally,
                 );
+                stage.mask(piece, of_unseen, has_nan);
                 stage.store(io, piece);
             }
         }
